@@ -1,0 +1,113 @@
+"""The types of field that experiments, models and results share. Tables of numbers are numpy arrays."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
+
+from chalknet.core.limits import check_limit
+from chalknet.core.messages import Refusal
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+# Squares of squares of this still fit in a float, so no sum of errors overflows on the data alone.
+LARGEST = 1e60
+LONGEST_NAME = 1_000
+
+_NUMBER = {"type": "number"}
+_ROW = {"type": "array", "items": _NUMBER}
+_CELLS = Annotated[list[Annotated[float, Field(strict=True)]], Field(fail_fast=True)]
+_ROWS: TypeAdapter[list[list[float]]] = TypeAdapter(Annotated[list[_CELLS], Field(fail_fast=True)])
+
+
+class Strict(BaseModel):
+    """A description that refuses unknown fields, NaN and infinity."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def _from_lists(rows: list[Any] | tuple[Any, ...]) -> Floats:
+    """Rows of equal length as an array. Plain numbers are one column."""
+    if not isinstance(rows[0], list | tuple | np.ndarray):
+        rows = [[value] for value in rows]
+    width = len(rows[0])
+    check_limit("", "cells", len(rows) * width)
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, list | tuple | np.ndarray) or len(row) != width:
+            raise Refusal(
+                "",
+                "Row {row} is not a list of {width} numbers like row 1. Give every row the same length.",
+                row=number,
+                width=width,
+            )
+    try:
+        return np.array(_ROWS.validate_python(rows), dtype=np.float64)
+    except ValidationError as error:
+        row, column = (int(index) + 1 for index in error.errors()[0]["loc"])
+        raise Refusal(
+            "", "Row {row}, column {column} is not a number. Replace it with one.", row=row, column=column
+        ) from None
+
+
+def as_matrix(value: Any, largest: float = LARGEST) -> Floats:
+    """A row per sample, all finite. An array of floats is used as it is, with no copy."""
+    if isinstance(value, list | tuple) and value:
+        table = _from_lists(value)
+    else:
+        table = np.asarray(value if hasattr(value, "__array__") else [])
+    if table.size == 0 or table.ndim not in (1, 2) or table.dtype.kind not in "biuf":
+        raise Refusal("", "Give a list of rows of numbers, with at least one number.")
+    check_limit("", "cells", table.size)
+    table = table.astype(np.float64, copy=False).reshape(len(table), -1)
+    if not (-largest <= table.min() and table.max() <= largest):
+        row, column = np.argwhere(~(np.abs(table) <= largest))[0] + 1
+        raise Refusal(
+            "",
+            "Row {row}, column {column} must be a finite number no larger than {largest:g}.",
+            row=int(row),
+            column=int(column),
+            largest=largest,
+        )
+    return table
+
+
+def _as_weights(value: Any) -> Floats:
+    # Weights in the user's units may be far larger than any datum.
+    return as_matrix(value, float(np.finfo(np.float64).max))
+
+
+def _as_vector(value: Any) -> Floats:
+    table = _as_weights(value)
+    if table.shape[1] != 1:
+        raise Refusal("", "Give a plain list of numbers.")
+    return table[:, 0]
+
+
+def _array(check: Callable[[Any], Floats], items: dict[str, Any]) -> Any:
+    """The annotations that make pydantic read and write a numpy array as JSON lists."""
+    return Annotated[
+        Any,
+        PlainValidator(check),
+        PlainSerializer(np.ndarray.tolist, when_used="json"),
+        WithJsonSchema({"type": "array", "items": items, "minItems": 1}),
+    ].__metadata__  # type: ignore[attr-defined]
+
+
+Matrix = Annotated[Floats, *_array(as_matrix, {"anyOf": [_ROW, _NUMBER]})]
+Weights = Annotated[Floats, *_array(_as_weights, _ROW)]
+Vector = Annotated[Floats, *_array(_as_vector, _NUMBER)]
+
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+Label = str | bool | int | float
