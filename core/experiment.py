@@ -1,30 +1,20 @@
 """The one description of a run. A field left at None takes its default from the data and the rule."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from chalknet.core.fields import LARGEST, Matrix, Name, Strict, Vector, Weights
+from chalknet.core.fields import LARGEST, Name, Strict, Vector, Weights, setting
+from chalknet.core.kernels.activations import ActivationName
 from chalknet.core.limits import LIMITS
 from chalknet.core.messages import N_
 from chalknet.core.samples import Data, Seed
 from chalknet.core.scaling import Scaling
+from chalknet.core.wiring import Wiring
 
 KindName = Literal["perceptron", "linear", "bp", "competitive", "som", "art1", "hopfield"]
-ActivationName = Literal["step", "sign", "ramp", "sigmoid", "tanh", "linear", "relu", "softmax"]
-FeatureName = Literal["squares", "product", "sines"]
 Size = Annotated[int, Field(ge=1, le=LIMITS.max_weights)]
-Delay = Annotated[int, Field(ge=0, le=LIMITS.max_delay)]
-Lag = Annotated[int, Field(ge=1, le=LIMITS.max_delay)]
-Features = Annotated[list[FeatureName], Field(max_length=3)]
-Delays = Annotated[list[Delay], Field(min_length=1, max_length=LIMITS.max_delay + 1)]
-Lags = Annotated[list[Lag], Field(max_length=LIMITS.max_delay)]
 Grid = Annotated[list[Size], Field(min_length=1, max_length=2)]
-
-
-def setting(title: str, explanation: str, default: Any = None, **bounds: Any) -> Any:
-    """A field that the page shows as a control, with this label and this line of help."""
-    return Field(default, title=title, description=explanation, **bounds)
 
 
 class StartLayer(Strict):
@@ -34,7 +24,7 @@ class StartLayer(Strict):
     biases: Vector | None = None
 
 
-class Network(Strict):
+class Network(Wiring):
     kind: KindName = Field(title=N_("Network"))
     hidden: list[Size] | None = setting(
         N_("Hidden layers"), N_("The number of neurons in each hidden layer."), max_length=LIMITS.max_layers
@@ -49,15 +39,6 @@ class Network(Strict):
     units: Size | Grid | None = setting(
         N_("Units"), N_("How many units compete. A map takes a chain's length, or rows and columns.")
     )
-    features: Features | None = setting(
-        N_("Features"), N_("Extra inputs worked out from the given ones, which let a line bend.")
-    )
-    delays: Delays | None = setting(
-        N_("Input delays"), N_("Which earlier inputs the network sees; 0 is the present one.")
-    )
-    past_inputs: Matrix | None = Field(None, description="Rows before the first sample, oldest first.")
-    feedback: Lags | None = setting(N_("Feedback delays"), N_("Which earlier outputs return as inputs."))
-    past_targets: Matrix | None = Field(None, description="Outputs before the first sample, oldest first.")
     init: Literal["zero", "small", "uniform", "nguyen_widrow", "samples"] | None = setting(
         N_("Starting weights"), N_("How the weights are drawn before training.")
     )
@@ -97,12 +78,16 @@ class Training(Strict):
     loss: Literal["squared", "cross_entropy"] | None = setting(
         N_("Loss"), N_("What the gradient descends. The curve always shows the mean squared error.")
     )
-    l1: float | None = setting(N_("L1 decay"), N_("Pulls weights to exactly zero."), ge=0, le=1e6)
+    l1: float | None = setting(
+        N_("L1 decay"), N_("Pulls the weights that matter least to zero."), ge=0, le=1e6
+    )
     l2: float | None = setting(N_("L2 decay"), N_("Keeps weights small, and the fit smooth."), ge=0, le=1e6)
     momentum: float | None = setting(
         N_("Momentum"), N_("The share of the last step that carries into the next."), ge=0, lt=1
     )
-    decay: float | None = setting(N_("Decay"), N_("The share of each weight forgotten per sample."), ge=0, le=1)
+    decay: float | None = setting(
+        N_("Decay"), N_("The share of each weight forgotten per sample."), ge=0, le=1
+    )
     penalty: float | None = setting(
         N_("Penalty"), N_("How much a wrong answer teaches, beside a right one."), ge=0, le=1
     )

@@ -37,6 +37,15 @@ class Strict(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
+    def __eq__(self, other: object) -> bool:
+        # Arrays do not compare to one truth value.
+        return isinstance(other, type(self)) and self.model_dump(mode="json") == other.model_dump(mode="json")
+
+
+def setting(title: str, explanation: str, default: Any = None, **bounds: Any) -> Any:
+    """A field that the page shows as a control, with this label and this line of help."""
+    return Field(default, title=title, description=explanation, **bounds)
+
 
 def _from_lists(rows: list[Any] | tuple[Any, ...]) -> Floats:
     """Rows of equal length as an array. Plain numbers are one column."""
@@ -61,8 +70,15 @@ def _from_lists(rows: list[Any] | tuple[Any, ...]) -> Floats:
         ) from None
 
 
-def as_matrix(value: Any, largest: float = LARGEST) -> Floats:
+def as_matrix(value: Any, field: str = "") -> Floats:
     """A row per sample, all finite. An array of floats is used as it is, with no copy."""
+    try:
+        return _as_table(value)
+    except Refusal as refusal:
+        raise Refusal(field, refusal.message.template, **refusal.message.values) from None
+
+
+def _as_table(value: Any, largest: float = LARGEST) -> Floats:
     if isinstance(value, list | tuple) and value:
         table = _from_lists(value)
     else:
@@ -85,7 +101,7 @@ def as_matrix(value: Any, largest: float = LARGEST) -> Floats:
 
 def _as_weights(value: Any) -> Floats:
     # Weights in the user's units may be far larger than any datum.
-    return as_matrix(value, float(np.finfo(np.float64).max))
+    return _as_table(value, float(np.finfo(np.float64).max))
 
 
 def _as_vector(value: Any) -> Floats:
@@ -105,7 +121,7 @@ def _array(check: Callable[[Any], Floats], items: dict[str, Any]) -> Any:
     ].__metadata__  # type: ignore[attr-defined]
 
 
-Matrix = Annotated[Floats, *_array(as_matrix, {"anyOf": [_ROW, _NUMBER]})]
+Matrix = Annotated[Floats, *_array(_as_table, {"anyOf": [_ROW, _NUMBER]})]
 Weights = Annotated[Floats, *_array(_as_weights, _ROW)]
 Vector = Annotated[Floats, *_array(_as_vector, _NUMBER)]
 

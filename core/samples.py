@@ -57,7 +57,9 @@ class Data(Strict):
     )
     series: bool = Field(False, description="The targets are the inputs, to be predicted from their past.")
     columns: list[Column] | None = Field(None, fail_fast=True, description="What the inputs are called.")
-    target_columns: list[Name] | None = Field(None, fail_fast=True, description="What the targets are called.")
+    target_columns: list[Name] | None = Field(
+        None, fail_fast=True, description="What the targets are called."
+    )
 
     preset: Name | None = None
     samples: int | None = Field(

@@ -1,0 +1,85 @@
+"""A run's progress as stream messages: advance it a little, and say what happened."""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from chalknet.app.commands import Unit
+from chalknet.core.fields import Floats
+from chalknet.core.outcome import curves_of, result_of, set_up_of
+from chalknet.core.run import Run
+from chalknet.core.trace import visit
+
+Frame = dict[str, Any]
+
+# With three curves, a message then stays under the 1 MB that many clients accept.
+MOST_EPOCHS = 12_000
+MOST_EXACT_WEIGHTS = 32
+DIGITS = 5
+
+
+class Frames:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.sent = 0  # epochs whose error the client has
+
+    def started(self) -> list[Frame]:
+        run = self.run
+        run.begin()
+        if run.progress["cancelled"]:
+            return []
+        return [
+            {"type": "started", "model": run.model(), "weights": run.weights.copy(), **set_up_of(run)},
+            *self._epochs(),
+        ]
+
+    def advance(
+        self, unit: Unit, most: float, seconds: float, traced: bool = False
+    ) -> tuple[int, list[Frame]]:
+        """Up to `most` units, in about `seconds`. Returns how many were finished, and the messages."""
+        run = self.run
+        if unit == "epoch":
+            before = run.epoch
+            run.advance_for(seconds, min(most, MOST_EPOCHS) * run.problem.count - run.progress["cursor"])
+            return run.epoch - before, self._epochs()
+
+        done, frames, deadline = 0, [], time.perf_counter() + seconds
+        while done < most and run.stop is None and not run.progress["cancelled"]:
+            update = visit(run, traced)
+            if unit == "sample" or update["changed"]:
+                done += 1
+                frames += [{"type": "update", **update}, *self._epochs()]
+            if time.perf_counter() > deadline or run.progress["epoch"] - self.sent > MOST_EPOCHS:
+                break
+        return done, frames + self._epochs()
+
+    def paused(self) -> Frame:
+        return {"type": "paused", "epoch": self.run.epoch, "weights": self.run.weights.copy()}
+
+    def advice(self) -> list[Frame]:
+        return [{"type": "advice", "advice": result_of(self.run).advice}]
+
+    def done(self) -> list[Frame]:
+        return [*self._epochs(), {"type": "done", "result": result_of(self.run)}]
+
+    def _epochs(self) -> list[Frame]:
+        run, first = self.run, self.sent
+        self.sent = int(run.progress["epoch"]) + 1
+        if self.sent == first:
+            return []
+        weights = run.weights.copy() if len(run.net.weights) <= MOST_EXACT_WEIGHTS else _rounded(run.weights)
+        return [
+            {
+                "type": "epochs",
+                "first": run.training.first_epoch + first,
+                **curves_of(run, first),
+                "weights": weights,
+            }
+        ]
+
+
+def _rounded(weights: Floats) -> Floats:
+    """To DIGITS significant figures, which is a third of the bytes."""
+    powers = 10.0 ** (DIGITS - 1 - np.floor(np.log10(np.abs(weights) + 1e-18)))
+    return np.asarray(np.rint(weights * powers) / powers)

@@ -1,0 +1,112 @@
+"""Plays one run to one client, at the pace that the client asks for."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from math import floor, inf
+from typing import TypeVar
+
+from chalknet.app.background import in_thread
+from chalknet.app.commands import Control, SetSpeed, Start, Step, Unit
+from chalknet.app.frames import Frame, Frames
+from chalknet.core.run import Run
+from chalknet.core.warm import is_warm
+
+T = TypeVar("T")
+
+TICK = 1 / 30
+# Work shorter than this is cheaper on the event loop than on a thread.
+BRIEF = 0.002
+# Large networks send their weights less often, to stay near this many a second.
+WEIGHTS_PER_SECOND = 200_000
+
+
+class Player:
+    def __init__(
+        self,
+        run: Run,
+        start: Start,
+        controls: asyncio.Queue[Control],
+        send: Callable[[list[Frame]], Awaitable[None]],
+    ) -> None:
+        self.run, self.frames, self.controls, self.send = run, Frames(run), controls, send
+        self.speed, self.unit, self.paused = start.speed, start.unit, start.paused
+        self.tick = min(max(TICK, len(run.net.weights) / WEIGHTS_PER_SECOND), 1)
+        self.owed = 1.0  # units that are due and not done; the first is due at once
+        self.counted = time.monotonic()
+
+    async def play(self) -> None:
+        await self.send(await self._compute(self.frames.started, 1))
+        if self.paused:
+            await self.send([self.frames.paused()])
+        wait = 0.0
+        while self.run.stop is None:
+            if control := await self._next_control(None if self.paused else wait):
+                await self._obey(control)
+            wait = 0.0 if self.paused or self.run.stop else await self._keep_pace()
+        self.run.end("cancelled")  # A stop may have crossed with the natural end, which stands.
+        await self.send(await in_thread(self.frames.done))
+
+    async def _next_control(self, wait: float | None) -> Control | None:
+        try:
+            async with asyncio.timeout(wait):
+                return await self.controls.get()
+        except TimeoutError:
+            return None
+
+    async def _obey(self, control: Control) -> None:
+        if isinstance(control, SetSpeed):
+            self.speed, self.unit = control.speed, control.unit or self.unit
+            self.owed, self.counted = min(self.owed, 1), time.monotonic()
+        elif control.type == "resume" and self.paused:
+            self.paused, self.owed, self.counted = False, 1, time.monotonic()
+        elif control.type == "stop":
+            self.run.end("cancelled")
+        elif control.type == "advise":
+            await self.send(await in_thread(self.frames.advice))
+        elif control.type in ("pause", "step"):
+            self.paused = True
+            while (
+                isinstance(control, Step)
+                and self._is_live
+                and not await self._advance(control.unit or self.unit, 1, True)
+            ):
+                await asyncio.sleep(0)
+            if self._is_live:
+                await self.send([self.frames.paused()])
+
+    @property
+    def _is_live(self) -> bool:
+        return self.run.stop is None and not self.run.progress["cancelled"]
+
+    async def _keep_pace(self) -> float:
+        """Do what is due, and return how long to wait before the next look."""
+        if self.speed is None:
+            await self._advance(self.unit, inf)
+            return 0
+        now = time.monotonic()
+        # After a stall, catch up by a second's worth at most.
+        self.owed = min(self.owed + (now - self.counted) * self.speed, max(self.speed * (1 + self.tick), 2))
+        self.counted = now
+        if self.owed >= 1:
+            self.owed -= await self._advance(self.unit, floor(self.owed))
+        if self.owed >= 1:
+            return 0
+        return max(self.tick, (1 - self.owed) / self.speed) - (time.monotonic() - now)
+
+    async def _advance(self, unit: Unit, most: float, traced: bool = False) -> int:
+        # However few the samples, they may end an epoch, which measures all of them.
+        epochs = most if unit == "epoch" or most == inf else 1
+        seconds = BRIEF if self._is_brief(epochs) and unit != "epoch" else self.tick
+        done, frames = await self._compute(partial(self.frames.advance, unit, most, seconds, traced), epochs)
+        await self.send(frames)
+        return done
+
+    def _is_brief(self, epochs: float) -> bool:
+        run = self.run
+        compiled = is_warm(run.problem.network.kind, run.rule.name)
+        return compiled and epochs * len(run.samples.rows) < BRIEF * run.pace
+
+    async def _compute(self, work: Callable[[], T], epochs: float) -> T:
+        return work() if self._is_brief(epochs) else await in_thread(work)

@@ -1,0 +1,61 @@
+"""Start the server, and say where it is."""
+
+import errno
+import socket
+import threading
+import webbrowser
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from chalknet.app.settings import Settings
+from chalknet.core.limits import LIMITS
+from chalknet.core.messages import Refusal
+
+
+def serve(settings: Settings) -> None:
+    # Listening comes first: a busy port is told at once, and the browser's first request simply waits.
+    with listen(settings) as listener:
+        settings.port = listener.getsockname()[1]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}{settings.root_path}/"
+        from chalknet.app.server import create_app
+
+        server = uvicorn.Server(configure(create_app(settings)))
+        print(f"Chalknet is at {url}  (Ctrl-C stops it)", flush=True)
+        if settings.open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        server.run([listener])
+
+
+def listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal(
+                "",
+                "Port {port} is already in use. Stop what is using it, or choose another with --port.",
+                port=settings.port,
+            ) from None
+        raise Refusal(
+            "",
+            "Cannot listen on {host}, port {port}: {cause}. Check --host and --port.",
+            host=settings.host,
+            port=settings.port,
+            cause=error.strerror,
+        ) from None
+    # Connections inherit this. Without it, a small reply can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def configure(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_level="warning",
+        ws_max_size=LIMITS.max_bytes,
+        ws_per_message_deflate=False,  # It halves the throughput.
+        timeout_graceful_shutdown=0,
+    )

@@ -1,0 +1,66 @@
+"""The FastAPI application."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi_offline import FastAPIOffline
+from pydantic import ValidationError
+
+from chalknet.app import api, assets, imports, pages, stream
+from chalknet.app.capacity import Capacity
+from chalknet.app.guard import Guard
+from chalknet.app.refusals import refuse
+from chalknet.app.settings import Settings
+from chalknet.core.limits import LIMITS
+from chalknet.core.messages import Refusal
+from chalknet.core.training import BLAS
+from chalknet.core.warm import MAIN, OTHERS, warm
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    def warm_up() -> None:
+        warm(MAIN)
+        app.state.ready.set()
+        import_module("scipy.optimize")  # Advice needs it.
+        warm(OTHERS)
+
+    BLAS.limit(limits=1)
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    app = FastAPIOffline(
+        title="Chalknet",
+        summary="Train small neural networks, exactly as the textbooks do.",
+        version=version("chalknet"),
+        lifespan=_lifespan,
+        max_body_size=LIMITS.max_bytes,
+        root_path=settings.root_path,
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
+    )
+    app.state.settings = settings
+    app.state.ready = threading.Event()
+    app.state.capacity = Capacity(settings.max_runs, settings.max_memory)
+
+    for fault in (Refusal, ValidationError, RequestValidationError):
+        app.add_exception_handler(fault, refuse)
+    origins = [origin.rstrip("/") for origin in settings.allow_origins]
+    app.add_middleware(Guard, capacity=app.state.capacity, allow_origins=origins)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], expose_headers=["*"]
+        )
+    for module in (api, stream, imports, assets, pages):
+        app.include_router(module.router)
+    return app

@@ -1,0 +1,56 @@
+"""JSON in and out, fast, and with numpy arrays written as they are."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+import numpy as np
+import orjson
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from chalknet.core.messages import Message, Refusal
+
+Translate = Callable[[str], str]
+
+
+def loads(text: str | bytes) -> Any:
+    """NaN is let through, so that validation can name the field that holds it."""
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise Refusal("", "This is not valid JSON: {cause}.", cause=error) from None
+
+
+def dumps(value: object, translate: Translate = str) -> bytes:
+    return orjson.dumps(value, partial(_plain, translate), orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _plain(translate: Translate, value: object) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(exclude_none=True, context={"translate": translate})
+    if isinstance(value, np.ndarray):
+        return value.copy()  # orjson reads only contiguous ones.
+    if isinstance(value, Message):
+        return value.render(translate)
+    raise TypeError(type(value))
+
+
+def reply(value: object, translate: Translate = str, status: int = 200) -> Response:
+    return Response(dumps(value, translate), status, media_type="application/json")
+
+
+class JsonRoute(APIRoute):
+    """A route whose JSON body is read by `loads`."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def read_then_handle(request: Request) -> Response:
+            if self.body_field and "json" in request.headers.get("content-type", ""):
+                request._json = loads(await request.body())
+            return await handle(request)
+
+        return read_then_handle

@@ -1,0 +1,112 @@
+"""What can be trained and set, gathered from the tables and models so that the page needs no second list."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from chalknet.core.data.presets import PRESETS, Drawn
+from chalknet.core.experiment import Network, Training
+from chalknet.core.fields import Strict
+from chalknet.core.kinds import KINDS
+from chalknet.core.limits import LIMITS
+from chalknet.core.messages import N_
+from chalknet.core.rules import RULES
+from chalknet.core.rules.rule import Rule
+from chalknet.core.samples import Data
+
+Translate = Callable[[str], str]
+
+BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
+CHOICES = {
+    "step": N_("Step"),
+    "sign": N_("Sign"),
+    "ramp": N_("Ramp"),
+    "sigmoid": N_("Sigmoid"),
+    "tanh": N_("Tanh"),
+    "linear": N_("Linear"),
+    "relu": N_("ReLU"),
+    "softmax": N_("Softmax"),
+    "squares": N_("Squares"),
+    "product": N_("Products"),
+    "sines": N_("Sines"),
+    "zero": N_("All zero"),
+    "small": N_("Small and random"),
+    "uniform": N_("Random in (−1, 1)"),
+    "nguyen_widrow": N_("Nguyen–Widrow"),
+    "samples": N_("On samples"),
+    "all": N_("Whole batch"),
+    "given": N_("As given"),
+    "shuffled": N_("Shuffled"),
+    "squared": N_("Squared error"),
+    "cross_entropy": N_("Cross-entropy"),
+    **{name: kind.label for name, kind in KINDS.items()},
+}
+
+
+def catalogue(translate: Translate = str) -> dict[str, Any]:
+    return {
+        "kinds": [
+            {
+                "name": name,
+                "label": translate(kind.label),
+                "summary": translate(kind.summary),
+                "supervised": kind.supervised,
+                "measure": translate(kind.measure),
+                "network": kind.fields,
+                "activations": kind.activations,
+                "output_activations": kind.output_activations,
+                "inits": kind.inits,
+                "rules": [_rule(rule, translate) for rule in RULES[name]],
+            }
+            for name, kind in KINDS.items()
+        ],
+        "presets": [
+            {
+                "name": name,
+                "label": translate(preset.label),
+                "task": preset.task,
+                "kind": preset.network["kind"],
+                "adjustable": isinstance(preset.source, Drawn),
+            }
+            for name, preset in PRESETS.items()
+        ],
+        "fields": {
+            part: {name: _field(schema, translate) for name, schema in _settings_of(model).items()}
+            for part, model in (("data", Data), ("network", Network), ("training", Training))
+        },
+        "limits": LIMITS.model_dump(),
+    }
+
+
+def _rule(rule: Rule, translate: Translate) -> dict[str, Any]:
+    return {
+        "name": rule.name,
+        "label": translate(rule.label),
+        "summary": translate(rule.summary),
+        "settings": {name: None if callable(default) else default for name, default in rule.defaults.items()},
+        "whole_batch": rule.batch == "all",
+        "traceable": rule.traceable,
+    }
+
+
+@cache
+def _settings_of(model: type[Strict]) -> dict[str, dict[str, Any]]:
+    """The JSON schema of each field that has a label and a line of help."""
+    schemas = model.model_json_schema()["properties"]
+    return {name: schemas[name] for name, field in model.model_fields.items() if field.title}
+
+
+def _field(schema: dict[str, Any], translate: Translate) -> dict[str, Any]:
+    forms = [form for form in schema.get("anyOf", [schema]) if form.get("type") != "null"]
+    first = forms[0].get("items", forms[0])
+    choices = first.get("enum") or [form["const"] for form in forms if "const" in form]
+    kind = "choice" if "enum" in forms[0] else forms[0].get("type")
+    described = {
+        "title": translate(schema["title"]),
+        "description": translate(schema["description"]) if "description" in schema else "",
+        "type": kind if kind in ("integer", "number", "boolean", "choice") else "other",
+        **{bound: first[bound] for bound in BOUNDS if bound in first},
+    }
+    if choices:
+        described["choices"] = [{"value": value, "label": translate(CHOICES[value])} for value in choices]
+    return described

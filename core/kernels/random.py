@@ -1,0 +1,25 @@
+"""Random numbers inside kernels (SplitMix64). The state is the run's own, so runs never disturb each other."""
+
+import numpy as np
+
+from chalknet.core.fields import Ints
+from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.state import Progress
+
+
+@inline
+def uniform(progress: Progress) -> float:
+    """A number in [0, 1)."""
+    progress.random += np.uint64(0x9E3779B97F4A7C15)
+    z = progress.random
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+
+
+@inline
+def shuffle(order: Ints, progress: Progress) -> None:
+    """Fisher and Yates's shuffle."""
+    for i in range(len(order) - 1, 0, -1):
+        j = int(uniform(progress) * (i + 1))
+        order[i], order[j] = order[j], order[i]

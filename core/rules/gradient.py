@@ -1,0 +1,100 @@
+"""Gradient descent: Δw = −η ∂E/∂w, with E = ½ Σ e² averaged over a batch (Rumelhart and others, 1986)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chalknet.core.experiment import Training
+from chalknet.core.kernels.backprop import sweep
+from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.products import add
+from chalknet.core.kernels.state import Net, Progress, Samples, layer_of
+from chalknet.core.messages import N_
+from chalknet.core.problem import Problem
+from chalknet.core.rules.rule import Rule, affordable, batch_size
+
+
+class Descent(NamedTuple):
+    rate: float
+    l1: float
+    l2: float
+
+
+def descent(problem: Problem, training: Training, net: Net) -> Descent:
+    return Descent(float(training.learning_rate or 0), float(training.l1 or 0), float(training.l2 or 0))
+
+
+@inline
+def find_downhill(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int) -> int:
+    """Leave −∂E/∂w, summed over the batch that begins at `first`, in `net.gradients[0]`; return its size.
+
+    Decay adds l1 Σ|w| + ½ l2 Σw² to each sample's E. Biases do not decay.
+    """
+    count: int = min(progress.batch, len(samples.order) - first)
+    if not progress.look_ahead:
+        sweep(net, samples, progress, first, first + count, True, True)
+    if rule.l1 or rule.l2:
+        for layer in range(len(net.layers)):
+            w, downhill = layer_of(net, net.weights, layer), layer_of(net, net.gradients[0], layer)
+            for j in range(len(w)):
+                for i in range(w.shape[1] - 1):
+                    downhill[j, i] -= count * (rule.l1 * np.sign(w[j, i]) + rule.l2 * w[j, i])
+    return count
+
+
+@inline
+def gradient(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int, last: int) -> int:
+    for start in range(first, last, progress.batch):
+        count = find_downhill(net, samples, progress, rule, start)
+        add(net.weights, rule.rate / count, net.gradients[0])
+    return 1
+
+
+def automatic_rate(problem: Problem, training: Training) -> float:
+    """About the largest rate that is safe for this shape of network, and calmer with many samples."""
+    last, hidden = problem.activations[-1], problem.activations[:-1]
+    # The error's curvature grows with the number of signals that reach a neuron whose slope has no limit.
+    if {"relu", "linear"} & {*hidden}:
+        power = float(np.mean(problem.inputs[:, : problem.count] ** 2))
+        signals = (max(problem.sizes[:-1]) + 1) * max(power, 1) * len(hidden) * 2
+    else:
+        signals = problem.sizes[-2] + 1
+    safe = (2.0 if last in ("sigmoid", "softmax") and training.loss == "squared" else 0.4) / signals
+    batch = batch_size(problem, training)
+    noisy = (
+        TUNE["calm"] * (4 if last != "linear" and training.loss == "squared" else 1) * batch / problem.count
+    )
+    return float(f"{min(safe * min(batch, 4), noisy):.2g}")
+
+
+TUNE = {"calm": 4, "updates": 1e5, "least": 100, "l2": 0.0}
+
+
+def automatic_epochs(problem: Problem, training: Training) -> int:
+    batches = problem.count / batch_size(problem, training)
+    return affordable(problem, min(max(TUNE["updates"] / batches, TUNE["least"]), 5000))
+
+
+def automatic_loss(problem: Problem, training: Training) -> str:
+    return "cross_entropy" if problem.activations[-1] == "softmax" else "squared"
+
+
+OBJECTIVE = {"loss": automatic_loss, "l1": 0.0, "l2": 0.0}
+DEFAULTS = {
+    "batch": 1,
+    "order": "shuffled",
+    **OBJECTIVE,
+    "learning_rate": automatic_rate,
+    "epochs": automatic_epochs,
+}
+
+GRADIENT = Rule(
+    "gradient",
+    N_("Gradient descent"),
+    N_("Standard backpropagation: each step goes straight down the error's slope."),
+    DEFAULTS,
+    descent,
+    gradient,
+    descends=True,
+    traceable=True,
+)

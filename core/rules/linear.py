@@ -1,0 +1,101 @@
+"""Least mean squares, step by step (Widrow and Hoff, 1960) or solved at once."""
+
+import numpy as np
+import scipy.linalg
+
+from chalknet.core.experiment import Training
+from chalknet.core.fields import Floats
+from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.loop import ONCE
+from chalknet.core.kernels.products import add
+from chalknet.core.kernels.state import Net, Progress, Samples
+from chalknet.core.messages import N_
+from chalknet.core.problem import Problem
+from chalknet.core.rules.gradient import Descent, descent, find_downhill
+from chalknet.core.rules.perceptron import correct
+from chalknet.core.rules.rule import Rule, affordable, batch_size
+
+
+@inline
+def lms(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int, last: int) -> int:
+    """Δw = η Σ e x, summed over the batch. A textbook that writes 2η means our η."""
+    if progress.batch == 1 and not (rule.l1 or rule.l2):
+        return correct(net, samples, first, last, rule.rate, False)
+    for start in range(first, last, progress.batch):
+        find_downhill(net, samples, progress, rule, start)
+        add(net.weights, rule.rate, net.gradients[0])
+    return 1
+
+
+def stable_rate(problem: Problem, training: Training) -> float:
+    """The rate that LMS must stay below: 2 / λ, for the largest eigenvalue λ of a batch's Σ x xᵀ.
+
+    That is exact for the whole batch. For smaller ones, λ is at most the sum of their ‖x‖².
+    """
+    batch, largest = batch_size(problem, training), problem.eigenvalues[-1]
+    if batch < problem.count:
+        squares = (problem.inputs[:, : problem.count] ** 2).sum(axis=0) + bool(problem.network.bias)
+        largest = min(largest, np.partition(squares, -batch)[-batch:].sum())
+    return float(2 / max(largest + batch * (training.l2 or 0), 1e-200))
+
+
+def _automatic_rate(problem: Problem, training: Training) -> float:
+    """1 / λ of all the samples: never unstable, and small batches then stray little from the best line."""
+    return stable_rate(problem, training.model_copy(update={"batch": "all"})) / 2
+
+
+def _automatic_epochs(problem: Problem, training: Training) -> int:
+    """Enough for the flattest direction of the error's bowl to settle too."""
+    curvatures = problem.eigenvalues[problem.eigenvalues > 1e-9 * problem.eigenvalues[-1]]
+    settling = 10 / ((training.learning_rate or 1) * curvatures[0]) if len(curvatures) else 0
+    return affordable(problem, min(max(settling, 100), 100_000))
+
+
+def least_squares(net: Net, samples: Samples, progress: Progress, l2: float, first: int, last: int) -> int:
+    """Solve X w ≈ t by SVD, which gives the shortest w where many fit equally well."""
+    inputs = net.layers[0, 0]
+    x, targets = samples.rows[:last, :inputs], samples.rows[:last, inputs:]
+    if l2:
+        solution = _ridge(x[:, :-1], targets, l2 * last, net.bias)
+    else:
+        solution = scipy.linalg.lstsq(x, targets, np.finfo(float).eps * max(x.shape), check_finite=False)[0]
+        solution[-1] *= net.bias
+    net.weights[:] = solution.T.ravel()
+    return 1
+
+
+def _ridge(x: Floats, targets: Floats, decay: float, bias: float) -> Floats:
+    """Decay shrinks each singular direction. Centring first leaves the bias out of it."""
+    x_mean, target_mean = bias * x.mean(axis=0), bias * targets.mean(axis=0)
+    u, s, vt = scipy.linalg.svd(x - x_mean, full_matrices=False, check_finite=False)
+    weights = vt.T @ ((s / (s * s + decay))[:, None] * (u.T @ (targets - target_mean)))
+    return np.vstack([weights, target_mean - x_mean @ weights])
+
+
+LMS = Rule(
+    "lms",
+    N_("LMS"),
+    N_("Widrow and Hoff's rule: slides down the bowl of the squared error."),
+    {
+        "batch": "all",
+        "order": "given",
+        "l1": 0.0,
+        "l2": 0.0,
+        "learning_rate": _automatic_rate,
+        "epochs": _automatic_epochs,
+    },
+    descent,
+    lms,
+    descends=True,
+    traceable=True,
+)
+LEAST_SQUARES = Rule(
+    "least_squares",
+    N_("Least squares"),
+    N_("Goes straight to the bottom of the bowl, in one step."),
+    {"l2": 0.0, "epochs": 1},
+    lambda problem, training, net: training.l2,
+    least_squares,
+    batch="all",
+    ending=ONCE,
+)

@@ -1,0 +1,123 @@
+"""Levenberg–Marquardt (Hagan and Menhaj, 1994): solve (JᵀJ + μI) Δw = Jᵀe, where J holds every ∂y/∂w.
+
+A small μ gives Gauss and Newton's bold step, and a large one a short step down the gradient.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.blas import dsyrk
+from scipy.linalg.lapack import dposv
+
+from chalknet.core.experiment import Training
+from chalknet.core.fields import Floats
+from chalknet.core.kernels.backprop import backward, forward, sweep
+from chalknet.core.kernels.compiler import flat, kernel
+from chalknet.core.kernels.loop import UNCHANGED
+from chalknet.core.kernels.state import (
+    DELTAS,
+    FIRST_WEIGHT,
+    INPUTS,
+    NEURONS,
+    OUTPUTS,
+    Net,
+    Progress,
+    Samples,
+    signal,
+    split_layers,
+    tile_at,
+)
+from chalknet.core.limits import check_limit
+from chalknet.core.messages import N_
+from chalknet.core.problem import Problem
+from chalknet.core.rules.rule import Rule, affordable
+
+LARGEST_MU = 1e10
+
+
+@dataclass
+class Damping:
+    decay: Floats  # each weight's L2 decay, summed over the samples
+    mu: float = 0.001
+
+
+@kernel
+def _fill_jacobian(net: Net, samples: Samples, first: int, output: int, jacobian: Floats) -> None:
+    """∂y/∂w of one output on one tile: a row per weight, a column per sample, and e as a last row."""
+    last, count = len(net.layers) - 1, jacobian.shape[1]
+    tile = tile_at(samples, first, count)
+    if output == 0:
+        forward(net, tile)
+    # Backpropagating an error of 1 makes each delta ∂y/∂net.
+    errors = signal(net, DELTAS, last, count)
+    flat(errors)[:] = 0.0
+    errors[output][:] = 1.0
+    backward(net, tile, net.gradients[0][:0])
+    for layer in range(last + 1):
+        deltas = signal(net, DELTAS, layer, count)
+        x = signal(net, OUTPUTS, layer - 1, count) if layer else tile
+        inputs = net.layers[layer, INPUTS]
+        for j in range(net.layers[layer, NEURONS]):
+            for i in range(inputs):
+                row = jacobian[net.layers[layer, FIRST_WEIGHT] + j * inputs + i]
+                for s in range(count):
+                    row[s] = deltas[j, s] * x[i, s]
+    targets, outputs = tile[net.layers[0, INPUTS] + output], signal(net, OUTPUTS, last, count)[output]
+    for s in range(count):
+        jacobian[-1, s] = targets[s] - outputs[s]
+
+
+def marquardt(net: Net, samples: Samples, progress: Progress, rule: Damping, first: int, last: int) -> int:
+    w, size = net.weights, len(net.weights)
+    # With e beside J, one product gives JᵀJ, Jᵀe and eᵀe.
+    products = np.zeros((size + 1, size + 1), order="F")
+    for start in range(first, last, net.tile):
+        jacobian = np.empty((size + 1, min(net.tile, last - start)))
+        for output in range(len(samples.worth)):
+            if progress["cancelled"]:
+                return 1
+            _fill_jacobian(net, samples, start, output, jacobian)
+            products = dsyrk(1.0, jacobian.T, 1.0, products, trans=1, lower=1, overwrite_c=1)
+
+    before = w.copy()
+    downhill = products[size, :size] - rule.decay * w
+    error = products[size, size] + rule.decay @ (w * w)
+    scaled = samples._replace(worth=np.ones(len(samples.worth)))
+    while rule.mu <= LARGEST_MU and not progress["cancelled"]:
+        damped = products[:size, :size].copy(order="F")
+        damped.ravel("K")[:: size + 1] += rule.decay + rule.mu
+        _, change, failed = dposv(damped, downhill, lower=1, overwrite_a=1)
+        if not failed:
+            np.add(before, change, out=w)
+            if sweep(net, scaled, progress, first, last, False, False) + rule.decay @ (w * w) < error * (
+                1 - 1e-13
+            ):
+                rule.mu = max(rule.mu * 0.1, 1e-20)
+                return 1
+        rule.mu *= 10
+    w[:] = before
+    return 0
+
+
+def _prepare(problem: Problem, training: Training, net: Net) -> Damping:
+    check_limit("training.rule", "lm_weights", len(net.weights))
+    decay = np.zeros(len(net.weights))
+    for layer in split_layers(net, decay):
+        layer[:, :-1] = (training.l2 or 0) * problem.count
+    return Damping(decay)
+
+
+def _automatic_epochs(problem: Problem, training: Training) -> int:
+    return affordable(problem, 200, passes=problem.sizes[-1] * problem.weight_count / 50)
+
+
+MARQUARDT = Rule(
+    "lm",
+    N_("Levenberg–Marquardt"),
+    N_("Uses the error's curvature as well as its slope. By far the fastest on small networks."),
+    {"l2": 0.0, "epochs": _automatic_epochs},
+    _prepare,
+    marquardt,
+    batch="all",
+    ending=UNCHANGED,
+)

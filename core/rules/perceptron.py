@@ -1,0 +1,120 @@
+"""Error correction in one layer, sample by sample: Δw = η e x, with e = target − output (Rosenblatt, 1958)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chalknet.core.experiment import Training
+from chalknet.core.fields import Floats
+from chalknet.core.kernels.activations import LINEAR, threshold
+from chalknet.core.kernels.backprop import mean_squared_error
+from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.loop import UNCHANGED
+from chalknet.core.kernels.products import add, assign, dot
+from chalknet.core.kernels.state import KIND, TRAIN, Net, Progress, Samples, layer_of
+from chalknet.core.messages import N_
+from chalknet.core.problem import Problem
+from chalknet.core.rules.rule import Rule, affordable, learning_rate
+
+
+@inline
+def correct(net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool) -> int:
+    """The rule itself. With a linear output in place of the threshold, it is Widrow and Hoff's LMS."""
+    w, kind = layer_of(net, net.weights, 0), net.layers[0, KIND]
+    neurons, inputs = w.shape
+    corrections = 0
+    for position in range(first, last):
+        row = samples.rows[samples.order[position]]
+        x = row[:inputs]
+        for j in range(neurons):
+            total = dot(w[j], x)
+            e = row[inputs + j] - (total if kind == LINEAR else threshold(kind, total))
+            if e != 0:
+                length = np.sqrt(dot(x, x)) if normalise else 1.0
+                add(w[j], rate * e / length if normalise and length else rate * e, x)
+                corrections += 1
+    return corrections
+
+
+@inline
+def perceptron(net: Net, samples: Samples, progress: Progress, rate: float, first: int, last: int) -> int:
+    return correct(net, samples, first, last, rate, False)
+
+
+@inline
+def normalised(net: Net, samples: Samples, progress: Progress, rate: float, first: int, last: int) -> int:
+    """Δw = η e x / ‖x‖, counting the bias input in x, so that an outlier weighs no more than any sample."""
+    return correct(net, samples, first, last, rate, True)
+
+
+class Pocket(NamedTuple):
+    rate: float
+    walker: Net  # the perceptron that goes on learning; the run's own weights are the pocket
+    marks: Floats
+
+
+STREAK, POCKET_STREAK, POCKET_ERROR, TRIED = range(4)
+
+
+@inline
+def pocket(net: Net, samples: Samples, progress: Progress, rule: Pocket, first: int, last: int) -> int:
+    """Gallant's pocket with ratchet (1990): keep the best weights that the perceptron rule passes through.
+
+    Weights are tried on all samples once they outlast the pocket's run of right answers, or end an epoch.
+    """
+    marks, count, corrections = rule.marks, len(samples.order), 0
+    if first == 0:
+        marks[POCKET_ERROR] = progress.error
+    for position in range(first, last):
+        if correct(rule.walker, samples, position, position + 1, rule.rate, False):
+            corrections += 1
+            marks[STREAK] = marks[TRIED] = 0
+        else:
+            marks[STREAK] += 1
+        if not marks[TRIED] and (marks[STREAK] > marks[POCKET_STREAK] or position == count - 1):
+            marks[TRIED] = 1
+            marks[POCKET_STREAK] = max(marks[STREAK], marks[POCKET_STREAK])
+            error = mean_squared_error(rule.walker, samples, progress, TRAIN)
+            if error < marks[POCKET_ERROR]:
+                marks[POCKET_ERROR] = error
+                assign(net.weights, 1.0, rule.walker.weights)
+    return corrections
+
+
+def _empty_pocket(problem: Problem, training: Training, net: Net) -> Pocket:
+    return Pocket(
+        learning_rate(problem, training, net), net._replace(weights=net.weights.copy()), np.zeros(4)
+    )
+
+
+DEFAULTS = {"learning_rate": 1.0, "order": "given", "epochs": lambda problem, _: affordable(problem, 1000)}
+
+PERCEPTRON = Rule(
+    "perceptron",
+    N_("Perceptron rule"),
+    N_("Each mistake adds η e x to the weights. It stops once an epoch makes none."),
+    DEFAULTS,
+    learning_rate,
+    perceptron,
+    ending=UNCHANGED,
+    traceable=True,
+)
+NORMALISED = Rule(
+    "normalised",
+    N_("Normalised"),
+    N_("Divides each correction by the length of x, so that far points weigh no more than near ones."),
+    DEFAULTS,
+    learning_rate,
+    normalised,
+    ending=UNCHANGED,
+    traceable=True,
+)
+POCKET = Rule(
+    "pocket",
+    N_("Pocket"),
+    N_("Keeps the best line seen so far, for classes that no line separates."),
+    DEFAULTS | {"order": "shuffled"},
+    _empty_pocket,
+    pocket,
+    ending=UNCHANGED,
+)
