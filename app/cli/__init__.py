@@ -1,48 +1,46 @@
-"""The `chalknet` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+"""The `chalknet` command. Only the module of the command that was asked for is loaded, so `--help` is quick."""
 
+import io
 import sys
-from pathlib import Path
-from typing import Annotated
+from importlib import import_module
 
 import typer
 
-commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+COMMANDS = {
+    "serve": "Serve the page and the API. This is what plain `chalknet` does.",
+    "train": "Train a network on a table, or run an experiment.",
+    "predict": "Answer for new rows with a saved model.",
+    "export": "Write a model or an experiment in another format.",
+}
+DIVERGED, REFUSED = 1, 2
 
 
-@commands.callback()
-def _about() -> None:
-    """A neural network playground. With no command, serve the page."""
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
+        arguments = ["serve", *arguments]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack a label's characters
 
-
-@commands.command()
-def serve(
-    host: Annotated[str | None, typer.Option(help="Where to listen; 0.0.0.0 lets students in.")] = None,
-    port: Annotated[int | None, typer.Option(help="The port; 8000 by default.")] = None,
-    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open the browser.")] = False,
-    lessons: Annotated[Path | None, typer.Option(help="A folder of your own lessons.")] = None,
-    allow_origin: Annotated[list[str] | None, typer.Option(help="A site that may call the API.")] = None,
-    root_path: Annotated[str | None, typer.Option(help="The sub-path behind a proxy.")] = None,
-) -> None:
-    """Serve the page and the API."""
-    from chalknet.app.serve import serve as run
-    from chalknet.app.settings import Settings
-
-    options = {
-        "host": host,
-        "port": port,
-        "open_browser": False if no_open else None,
-        "lessons": lessons,
-        "allow_origins": allow_origin or None,
-        "root_path": root_path,
-    }
-    run(Settings(**{name: value for name, value in options.items() if value is not None}))
-
-
-def main() -> None:
-    arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
-        arguments.insert(0, "serve")
+    commands = typer.Typer(
+        help="A neural network playground. `chalknet COMMAND --help` lists a command's options.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+    )
+    commands.callback()(lambda: None)
+    for name, summary in COMMANDS.items():
+        asked = name == arguments[0]
+        commands.command(name, short_help=summary)(
+            import_module(f"{__name__}.{name}").command if asked else lambda: None
+        )
     try:
         commands(arguments, prog_name="chalknet")
-    except ValueError as error:
-        sys.exit(f"Error: {error}")
+    except (ValueError, OSError) as error:
+        from chalknet.app.cli.mistakes import explain
+
+        for line in explain(error):
+            print(f"Error: {line}", file=sys.stderr)
+        sys.exit(REFUSED)

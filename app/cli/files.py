@@ -1,0 +1,83 @@
+"""The files that commands read and write. `-` stands for standard input or output."""
+
+import shlex
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from chalknet.app.cli.mistakes import printable
+from chalknet.core.data.files import decode
+from chalknet.core.data.options import Note
+from chalknet.core.limits import LIMITS, check_limit
+from chalknet.core.messages import Refusal
+
+STANDARD = Path("-")
+
+
+def read(path: Path) -> bytes:
+    if path == STANDARD:
+        content = sys.stdin.buffer.read(LIMITS.max_bytes + 1)
+    else:
+        check_limit("file", "bytes", path.stat().st_size)
+        with path.open("rb") as file:
+            content = file.read(LIMITS.max_bytes + 1)
+    check_limit("file", "bytes", len(content))
+    return content
+
+
+def is_json(path: Path, content: bytes) -> bool:
+    return path.suffix.lower() == ".json" or content[:100].lstrip(
+        b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+    ).startswith(b"{")
+
+
+def parse_json(path: Path, content: bytes) -> dict[str, Any]:
+    try:
+        found = orjson.loads(decode(content)[0]) if is_json(path, content) else None
+    except orjson.JSONDecodeError as error:
+        raise Refusal("", "{path} is not valid JSON: {reason}.", path=path, reason=error) from None
+    if not isinstance(found, dict):
+        raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
+    return found
+
+
+def check_output(output: Path, *inputs: Path) -> None:
+    """Refuse a place that cannot or must not be written, before any work is done."""
+    if output == STANDARD:
+        return
+    if output.exists() and any(
+        path != STANDARD and path.exists() and output.samefile(path) for path in inputs
+    ):
+        raise Refusal("", "{path} is also an input, and would be lost. Choose another name.", path=output)
+    if output.is_dir() or not output.parent.is_dir():
+        raise Refusal("", "{path} cannot be written. Name a file in a folder that exists.", path=output)
+
+
+def write(output: Path, content: bytes) -> None:
+    if output == STANDARD:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content.removeprefix(b"\xef\xbb\xbf"))  # the mark is for Excel, not for pipes
+        sys.stdout.buffer.flush()
+    else:
+        output.write_bytes(content)
+        print(f"Wrote {printable(output)}", file=sys.stderr)
+
+
+def show_notes(notes: Iterable[Note]) -> None:
+    for note in notes:
+        cure = ""
+        if note.cure:
+            label, options = note.cure.label, note.cure.options
+            cure = f" ({label}: {' '.join(as_option(*option) for option in options.items())})"
+        print(printable(f"Note: {note.message}{cure}"), file=sys.stderr)
+
+
+def as_option(name: str, value: object) -> str:
+    """A setting as it would be typed."""
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{'' if value else 'no-'}{flag}"
+    return f"--{flag} {shlex.quote(','.join(map(str, value if isinstance(value, list) else [value])))}"

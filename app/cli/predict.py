@@ -1,0 +1,44 @@
+"""`chalknet predict`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+from typer import Argument, Option
+
+from chalknet.app.cli import files
+from chalknet.app.cli.options import Fields, with_options
+from chalknet.core.data.options import FileOptions
+from chalknet.core.data.questions import read_questions
+from chalknet.core.export.sheets import answers_csv
+from chalknet.core.model import Model
+
+FILE = Fields(FileOptions)
+
+
+@with_options(FILE)
+def command(
+    model: Annotated[Path, Argument(help="A model from `chalknet train -o`, or a result that holds one.")],
+    table: Annotated[
+        Path, Argument(help="The new rows, in any format that `train` reads; - for standard input.")
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", help="Write here, and not to standard output.")
+    ] = files.STANDARD,
+    as_json: Annotated[bool, Option("--json", help="Give JSON in place of CSV.")] = False,
+    **options: Any,
+) -> None:
+    """Write the table again with the model's answers beside each row. Columns are matched by name.
+
+    Example: chalknet predict model.json new.csv -o answers.csv
+    """
+    files.check_output(output, model, table)
+    saved = files.parse_json(model, files.read(model))
+    trained = Model.model_validate(saved.get("model", saved))
+    questions = read_questions(trained, files.read(table), FileOptions(name=table.name, **FILE.read(options)))
+    files.show_notes(questions.table.notes)
+    if as_json:
+        answers = trained.predict(questions.inputs).model_dump(mode="json", exclude_none=True)
+        files.write(output, orjson.dumps({**answers, "lines": questions.lines}) + b"\n")
+    else:
+        files.write(output, answers_csv(questions, trained))

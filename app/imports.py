@@ -1,0 +1,98 @@
+"""The routes that read files: as an experiment's data, or as new rows for a model."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi.openapi.models import Example
+
+from chalknet.app import examples
+from chalknet.app.api import answer
+from chalknet.app.background import in_thread
+from chalknet.app.refusals import detail
+from chalknet.app.translations import translator
+from chalknet.app.wire import JsonRoute, reply
+from chalknet.core.data.importer import Unusable, import_data
+from chalknet.core.data.options import ImportOptions
+from chalknet.core.data.questions import File, read_questions
+from chalknet.core.fields import Strict
+from chalknet.core.kernels.state import make_progress
+from chalknet.core.messages import Refusal
+from chalknet.core.model import Model
+
+router = APIRouter(route_class=JsonRoute)
+
+EXAMPLE_MODEL = examples.PREDICT["perceptron"].get("value", {})["model"]
+_FILE = {
+    "required": True,
+    "content": {
+        "text/plain": {
+            "schema": {"type": "string"},
+            "examples": {
+                "csv": {
+                    "summary": "A table",
+                    "value": "length,colour,fruit\n7.5,red,apple\n18,yellow,banana\n8,yellow,apple\n",
+                },
+                "matlab": {
+                    "summary": "Course example 2-1",
+                    "value": "P = [-0.4 -0.5 0.6; 0.9 0 0.1];\nT = [1 1 0];",
+                },
+            },
+        },
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    },
+}
+_TABLE = {
+    "pasted": Example(
+        summary="The test points of example 2-1",
+        value={"model": EXAMPLE_MODEL, "file": {"text": "Q = [0.6 0.9 -0.1; -0.1 -0.5 0.5]"}},
+    )
+}
+
+
+class TableRequest(Strict):
+    model: Model
+    file: File
+
+
+@router.post(
+    "/api/import", response_model=dict[str, Any], summary="Read a table", openapi_extra={"requestBody": _FILE}
+)
+async def import_file(request: Request, options: Annotated[ImportOptions, Query()]) -> Response:
+    """The body is the file itself. Gives `data` for an experiment, each column's role, and notes on every guess."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise Refusal("file", "Send the file itself as the body, not a form: curl --data-binary @FILE.")
+    content, translate = await request.body(), translator(request)
+
+    def read() -> Response:
+        try:
+            imported = import_data(content, options)
+        except Unusable as refusal:
+            return reply(
+                {"detail": detail(refusal, translate, ("body",)), **vars(refusal.preview)}, translate, 422
+            )
+        return reply({"data": imported.data, **vars(imported.preview)}, translate)
+
+    return await in_thread(read)
+
+
+@router.post("/api/predict/table", response_model=dict[str, Any], summary="Use a trained model on a table")
+async def predict_table(
+    request: Request, asked: Annotated[TableRequest, Body(openapi_examples=_TABLE)]
+) -> Response:
+    """Columns are matched to the model's by name. `lines` says which line of the file each answer belongs to."""
+    progress = make_progress()
+
+    def predict() -> dict[str, Any]:
+        questions = read_questions(asked.model, asked.file.content, asked.file)
+        table = questions.table
+        return {
+            **asked.model.predict(questions.inputs, progress).model_dump(exclude_none=True),
+            "inputs": questions.inputs,
+            "lines": questions.lines,
+            "columns": [source.name for source in questions.sources],
+            "rows": len(table.lines),
+            "notes": table.notes,
+            "file": table.found,
+        }
+
+    return await answer(request, predict, lambda: progress.__setitem__("cancelled", True))

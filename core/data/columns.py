@@ -1,0 +1,190 @@
+"""A whole column read as numbers or as categories."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chalknet.core.data.cells import NO_NUMBER, Cell, Cells, as_number, as_text, is_date, is_word, tidy
+from chalknet.core.data.options import Cure, Note
+from chalknet.core.data.table import Table
+from chalknet.core.fields import LARGEST, LONGEST_NAME, Floats, Ints
+from chalknet.core.messages import Message
+
+SAMPLED = 300
+
+
+def _decimal_use(mark: str, other: str) -> re.Pattern[str]:
+    """Finds a number whose decimal mark can only be `mark`."""
+    mark, other = re.escape(mark), re.escape(other)
+    return re.compile(
+        rf"^[ (+-]*(?:\d*{mark}(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}){mark}\d+|\d+(?:[{other} \xa0]\d{{3}})+{mark}\d+"
+        rf"|\d{{1,3}}(?:{other}\d{{3}}){{2,}})(?![\d.,])",
+        re.MULTILINE,
+    )
+
+
+_DECIMAL_USE = {".": _decimal_use(".", ","), ",": _decimal_use(",", ".")}
+_EITHER_WAY = re.compile(r"^[^\w\n.,]*[1-9]\d{0,2}([.,])\d{3}(?![\d.,]).*", re.MULTILINE)
+
+
+@dataclass
+class Reading:
+    """One column. Each view of it is worked out when first needed."""
+
+    name: str
+    cells: Cells
+    decimal: str = "."
+    unit: str = ""
+
+    @cached_property
+    def sample(self) -> Cells:
+        # An odd stride, so that rows that alternate are both seen.
+        return self.cells[:: len(self.cells) // SAMPLED | 1]
+
+    @cached_property
+    def joined(self) -> str:
+        """The cells that are text, a line each."""
+        try:
+            return "\n".join(self.cells)  # type: ignore[arg-type]
+        except TypeError:
+            return "\n".join(cell for cell in self.cells if isinstance(cell, str))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether most cells are numbers in one unit."""
+        numbers = [number for cell in self.sample if (number := as_number(cell))]
+        units = Counter(unit for _, unit in numbers)
+        agreeing = units[""] + max((count for unit, count in units.items() if unit), default=0)
+        return agreeing * 2 > len(numbers) + sum(map(is_word, self.sample))
+
+    @cached_property
+    def has_dates(self) -> bool:
+        texts = [text for cell in self.sample if (text := as_text(cell))]
+        return not self.is_numeric and sum(map(is_date, texts)) * 2 > len(texts)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN stands wherever a cell is no usable number."""
+        cells, text = self.cells, self.joined
+        if (
+            text.count("\n") + 1 == len(cells)
+            and self.decimal == ","
+            and "." not in text
+            and isinstance(cells[0], str)
+        ):
+            cells = text.replace(",", ".").split("\n")
+        # Python's float() is many times quicker than `as_number`, but it reads 1_0 as 10 and 1.234 one way only.
+        hard = "_" in text or (self.decimal == "," and "." in text)
+        values, failed = ([np.nan] * len(cells), list(range(len(cells)))) if hard else _read_plain(cells)
+        numbers = np.array(values, dtype=np.float64)
+        if failed:
+            read = {cell: as_number(cell, self.decimal) for cell in {self.cells[row] for row in failed}}
+            found = [read[self.cells[row]] for row in failed]
+            units = Counter(number[1] for number in found if number and number[1])
+            # A unit on a few cells only, as in 5k among plain numbers, may change what they mean.
+            if units and units.most_common(1)[0][1] * 2 >= len(cells) - found.count(None):
+                self.unit = units.most_common(1)[0][0]
+            numbers[failed] = [
+                number[0] if number and number[1] in ("", self.unit) else np.nan for number in found
+            ]
+        numbers[~(np.abs(numbers) <= LARGEST)] = np.nan
+        return numbers
+
+    @cached_property
+    def mixes_words(self) -> bool:
+        """Whether words stand among a few numbers as categories, as in 2, 3, 4, more."""
+        unread, rows = np.flatnonzero(np.isnan(self.numbers)), len(self.cells)
+        if len(unread) < max(2, rows / 20) or len(set(self.cells)) > min(12, rows / 2):
+            return False
+        return bool({tidy(self.cells[row]).lower() for row in unread} - NO_NUMBER - {self.name.lower()})
+
+    @cached_property
+    def coded(self) -> tuple[list[str], Ints]:
+        """The categories in order, and each cell's place among them: −1 if it is missing."""
+        texts = {cell: as_text(cell) for cell in set(self.cells)}
+        if self.is_numeric:
+            # 1 and 1.0 are one category, and 10 comes after 9.
+            values = {
+                cell: number[0]
+                for cell in texts
+                if (number := as_number(cell, self.decimal)) and not number[1]
+            }
+            texts |= {cell: tidy(value + 0.0) for cell, value in values.items()}
+            order = {texts[cell]: value for cell, value in values.items()}
+        else:
+            order = {}
+        usable = {text for text in texts.values() if text is not None and len(text) <= LONGEST_NAME}
+        categories = sorted(usable, key=lambda text: (order.get(text, np.inf), text))
+        places = {text: place for place, text in enumerate(categories)}
+        codes = {cell: places.get(text, -1) for cell, text in texts.items()}  # type: ignore[arg-type]
+        return categories, np.fromiter(map(codes.__getitem__, self.cells), np.int64, len(self.cells))
+
+
+def _read_plain(cells: Cells) -> tuple[list[float], list[int]]:
+    """The cells that float() can read, and the rows of the others."""
+    values: list[float] = []
+    failed: list[int] = []
+    rest = iter(cells)
+    while len(values) < len(cells):
+        try:
+            values.extend(map(float, rest))
+        except ValueError:
+            failed.append(len(values))
+            values.append(np.nan)
+    return values, failed
+
+
+def read_columns(table: Table, decimal: str | None) -> list[Reading]:
+    """The table's columns, each knowing its decimal mark. A guess at that mark is added to the notes."""
+    readings = [Reading(name, cells) for name, cells in zip(table.names, table.columns, strict=True)]
+    if decimal is not None:
+        for reading in readings:
+            reading.decimal = "," if decimal == "comma" else "."
+        return readings
+    numeric = [reading for reading in readings if reading.is_numeric]
+    shown = [
+        {mark for mark, use in _DECIMAL_USE.items() if _shows(reading, mark, use)} for reading in numeric
+    ]
+    in_file = set().union(*shown)
+    semicolons = table.found.get("separator") == "semicolon"
+    for reading, marks in zip(numeric, shown, strict=True):
+        doubt = None if len(marks) == 1 else _EITHER_WAY.search(reading.joined)
+        if len(marks) == 1 or not doubt:
+            reading.decimal = "," if marks == {","} else "."
+            continue
+        mark = doubt[1]
+        if mark in marks or not in_file:
+            is_decimal = mark in marks or mark == "." or semicolons
+        else:
+            is_decimal = mark in in_file
+        reading.decimal = mark if is_decimal else {".": ",", ",": "."}[mark]
+        usual = mark == "." and is_decimal and "," not in in_file and (bool(in_file) or not semicolons)
+        if not usual and not (is_decimal and in_file == {mark}):
+            table.notes.append(_decimal_note(reading, doubt[0]))
+    return readings
+
+
+def _shows(reading: Reading, mark: str, use: re.Pattern[str]) -> bool:
+    # Thousands marks show the decimal mark only when there are two of them, which the sample will have met.
+    text = reading.joined if mark in reading.joined else "\n".join(map(tidy, reading.sample))
+    return use.search(text if reading.joined else "") is not None
+
+
+def _decimal_note(reading: Reading, cell: Cell) -> Note:
+    other = "." if reading.decimal == "," else ","
+    taken, otherwise = (tidy((as_number(cell, mark) or (np.nan,))[0]) for mark in (reading.decimal, other))
+    return Note(
+        "decimal",
+        Message(
+            "In “{name}”, {cell} can be read two ways. It was read as {value}.",
+            name=reading.name,
+            cell=tidy(cell),
+            value=taken,
+        ),
+        cure=Cure(
+            Message("Read it as {value}", value=otherwise), {"decimal": "point" if other == "." else "comma"}
+        ),
+    )

@@ -1,0 +1,238 @@
+"""A file as the data of an experiment. The page, the API and the command line all come through here."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from chalknet.core.data.cells import tidy
+from chalknet.core.data.columns import Reading, read_columns
+from chalknet.core.data.files import read_table
+from chalknet.core.data.gaps import NOT_A_NUMBER, TOO_LONG, Flags, usable_rows
+from chalknet.core.data.options import Cure, ImportOptions, Note, Task, listing, shorten
+from chalknet.core.data.roles import WHY, Role, Use, assign_roles, choose_task, with_role
+from chalknet.core.data.table import Table, fold, not_a_table
+from chalknet.core.fields import Floats, Ints, Label
+from chalknet.core.limits import check_limit
+from chalknet.core.messages import Message, Refusal
+from chalknet.core.samples import Column, Data
+
+PREVIEWED = 8
+
+
+@dataclass
+class ColumnPreview:
+    name: str
+    number: int
+    role: Role
+    why: Message
+    numeric: bool
+    cells: list[str]
+
+
+@dataclass
+class Preview:
+    """How a file was read. `file` holds its format and the options that were given or worked out."""
+
+    columns: list[ColumnPreview]
+    notes: list[Note]
+    file: dict[str, object]
+    rows: int
+    task: Task | None = None
+    kept: int = 0
+
+
+@dataclass
+class Imported:
+    """`lines` holds each sample's line in the file."""
+
+    data: Data
+    preview: Preview
+    lines: list[int] = field(repr=False)
+
+
+class Unusable(Refusal):
+    """The file is a table, but its columns need other roles. `preview` shows them."""
+
+    def __init__(self, cause: Refusal, preview: Preview) -> None:
+        super().__init__(cause.field, cause.message.template, **cause.message.values)
+        self.preview = preview
+
+
+def import_data(content: bytes, options: ImportOptions | None = None) -> Imported:
+    options = options or ImportOptions()
+    table = read_table(content, options)
+    readings = read_columns(table, options.decimal)
+    if not _looks_like_samples(table, readings) and not (options.target or options.categories):
+        raise not_a_table()
+    uses = assign_roles(table, readings, options)
+    try:
+        task = choose_task(table, uses, options.task)
+        # MATLAB's targets of 0 and 1 are the course's binary codes, which a network is given as they are.
+        coded = table.targets is not None and options.task is None and _are_codes(with_role(uses, "target"))
+        data, kept = _gather(table, uses, task, as_labels=task == "classification" and not coded)
+    except Refusal as refusal:
+        raise Unusable(refusal, _preview(table, uses)) from None
+    preview = _preview(table, uses)
+    preview.task, preview.kept = task, int(kept.sum())
+    return Imported(data, preview, np.array(table.lines)[kept].tolist())
+
+
+def one_hot(codes: Ints, count: int) -> Floats:
+    return np.equal(codes[:, None], np.arange(count)).astype(np.float64)
+
+
+def _looks_like_samples(table: Table, readings: list[Reading]) -> bool:
+    """Prose and programs split into cells too, but into no column of numbers or of words that repeat."""
+    if any(reading.is_numeric for reading in readings):
+        return (
+            len(table.lines) * 2 >= sum(len(note.lines) for note in table.notes if note.code == "titles")
+            or len(table.lines) > 2
+            or table.named
+        )
+    repeating = [len(set(reading.sample)) * 1.5 <= len(reading.sample) for reading in readings]
+    return sum(repeating) > 1 and len(table.ragged) * 10 <= len(table.lines)
+
+
+def _are_codes(targets: list[Use]) -> bool:
+    return all(use.reading.is_numeric and not (np.abs(use.reading.numbers) > 1).any() for use in targets)
+
+
+def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple[Data, Flags]:
+    inputs, targets = with_role(uses, "number", "category"), with_role(uses, "target")
+    as_labels = as_labels and len(targets) == 1
+    worded = [use for use in inputs if use.role == "category"]
+    if as_labels and (not targets[0].reading.is_numeric or targets[0].reading.mixes_words):
+        worded += targets
+    for use in worded:
+        # Count before sorting or coding anything: a column may have a category for every row.
+        if len(set(use.reading.cells)) > 5_000:
+            check_limit(
+                *(("target", "outputs") if use.role == "target" else ("categories", "inputs")),
+                len(set(use.reading.cells)),
+            )
+    texts = {use.reading.name for use in worded}
+    kept = usable_rows(
+        table,
+        [
+            (reading, reading.coded[1] < 0, TOO_LONG)
+            if reading.name in texts
+            else (reading, np.isnan(reading.numbers), NOT_A_NUMBER)
+            for reading in (use.reading for use in inputs + targets)
+        ],
+    )
+    count = int(kept.sum())
+    check_limit("file", "samples", count)
+
+    fields: dict[str, Any] = {}
+    if as_labels:
+        fields["labels"] = _labels(targets[0].reading, kept, targets[0].reading.name in texts, table.notes)
+    elif targets:
+        check_limit("target", "outputs", len(targets))
+        fields["targets"] = np.column_stack([use.reading.numbers[kept] for use in targets])
+    if targets:
+        fields["target_columns"] = [use.reading.name for use in targets]
+    for use in uses:
+        if use.why == "split":
+            shares, codes = use.reading.coded
+            fields["split"] = [None if code < 0 else shares[code] for code in codes[kept].tolist()]
+
+    sources = [use.reading for use in (targets if task == "series" else inputs)]
+    coding = {
+        reading.name: _categories(reading, kept, table.notes) for reading in sources if reading.name in texts
+    }
+    columns = [
+        Column(name=reading.name, categories=coding[reading.name][0] if reading.name in coding else None)
+        for reading in sources
+    ]
+    width = sum(column.width for column in columns)
+    check_limit("categories" if coding else "file", "inputs", width)
+    check_limit("categories" if coding else "file", "cells", width * count)
+    blocks = [
+        one_hot(coding[column.name][1], column.width) if column.categories else reading.numbers[kept]
+        for reading, column in zip(sources, columns, strict=True)
+    ]
+    return Data(inputs=np.column_stack(blocks), columns=columns, series=task == "series", **fields), kept
+
+
+def _categories(reading: Reading, kept: Flags, notes: list[Note]) -> tuple[list[str], Ints]:
+    """The categories of the rows that are kept, and each row's place among them."""
+    categories, codes = reading.coded
+    present, places = np.unique(codes[kept], return_inverse=True)
+    categories = [categories[code] for code in present]
+    spellings: dict[str, list[str]] = {}
+    for category in categories:
+        spellings.setdefault(fold(category), []).append(category)
+    if alike := next((words for words in spellings.values() if len(words) > 1), None):
+        message = Message(
+            "In “{name}”, these differ only in case or spacing, and were kept apart: {words}.",
+            name=reading.name,
+            words=listing(alike),
+        )
+        notes.append(Note("spelling", message))
+    return categories, places
+
+
+def _labels(reading: Reading, kept: Flags, worded: bool, notes: list[Note]) -> list[Label]:
+    classes: list[Any]
+    if worded:
+        classes, places = _categories(reading, kept, notes)
+    else:
+        values, places = np.unique(reading.numbers[kept], return_inverse=True)
+        classes = [
+            int(value)
+            if value.is_integer() and abs(value) < 2**53
+            else value
+            if abs(value) < 2**53
+            else repr(value)
+            for value in values.tolist()
+        ]
+    check_limit("target", "outputs", len(classes))
+    check_limit("target", "cells", len(classes) * len(places))
+    labels: list[Label] = np.array(classes, dtype=object)[places].tolist()
+    return labels
+
+
+def _preview(table: Table, uses: list[Use]) -> Preview:
+    columns, notes = [], []
+    for number, use in enumerate(uses, 1):
+        reading, why = use.reading, Message(WHY[use.why])
+        cells = [shorten(tidy(cell), 80) for cell in reading.cells[:PREVIEWED]]
+        columns.append(ColumnPreview(reading.name, number, use.role, why, reading.is_numeric, cells))
+        if use.role == "ignored" and use.why != "chosen":
+            notes.append(
+                Note("ignored", Message("“{name}” is not an input. {why}", name=reading.name, why=why))
+            )
+        elif use.role == "category" and use.why != "chosen":
+            message = Message(
+                "“{name}” was coded as an input of 0 or 1 for each of: {words}.",
+                name=reading.name,
+                words=listing(reading.coded[0]),
+            )
+            notes.append(Note("one_hot", message))
+        elif use.why == "series":
+            notes.append(
+                Note(
+                    "series",
+                    Message(
+                        "“{name}” was read as a series, to be predicted from its past.", name=reading.name
+                    ),
+                )
+            )
+        elif number == 1 and use.why == "numbers" and len(uses) > 3 and _may_be_case_numbers(reading):
+            message = Message(
+                "“{name}” is an input, but may hold case numbers, which teach nothing.", name=reading.name
+            )
+            notes.append(
+                Note("case_numbers", message, cure=Cure(Message("Leave it out"), {"ignore": [reading.name]}))
+            )
+    return Preview(columns, table.notes + notes, table.found, len(table.lines))
+
+
+def _may_be_case_numbers(reading: Reading) -> bool:
+    numbers = reading.numbers[:1000]
+    return (
+        len(numbers) >= 20
+        and bool((numbers % 1 == 0).all() and numbers.min() >= 10_000)
+        and len(set(numbers)) > 0.8 * len(numbers)
+    )

@@ -1,0 +1,203 @@
+"""Matrices typed as in MATLAB, such as `P = [1 2; 3 4]`. They are parsed; nothing is ever evaluated."""
+
+import math
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chalknet.core.data.matrices import Variables
+from chalknet.core.data.options import Note, listing, shorten
+from chalknet.core.data.table import check_size, count_words, not_a_table
+from chalknet.core.fields import Floats, as_matrix
+from chalknet.core.limits import LIMITS
+from chalknet.core.messages import Message, Refusal
+
+MOST_STATEMENTS = 5_000
+# Ranges and names in brackets are joined one by one; plain numbers are not counted.
+MOST_PIECES = 50_000
+
+_NAME = r"[A-Za-z]\w{0,62}"
+_START = re.compile(
+    rf"(?:^|;)[ \t>]*{_NAME}[ \t]*=[ \t]*(?:[\[{{]|[-+.\d]+[ \t]*:)|\A\s*\[[^\[\]\"]*(?:\][';\s]*)?\Z",
+    re.MULTILINE | re.ASCII,
+)
+_ASSIGNMENT = re.compile(rf"({_NAME})\s*([({{.][^=]*)?=(?!=)\s*(.*)", re.DOTALL | re.ASCII)
+_COMMENT = re.compile(r"^[ \t]*%\{[ \t]*\n(?s:.*?)(?:^[ \t]*%\}|\Z)|[%#].*", re.MULTILINE)
+_BOUNDARY = re.compile(r"[\[\]{}();,\n]")
+_BRACKET = re.compile(r"[\[\]{}()]")
+_OCTAVE = re.compile(
+    r"^# name: (\w+)\n# type: (?:bool )?matrix\n# rows: \d+\n# columns: \d+\n([^#]*)", re.MULTILINE
+)
+_WIDE = str.maketrans("，；［］（）＝：−’‘\xa0\u3000", ",;[]()=:-''  ")
+_CONTINUED = "\v"  # stands for a line end after "...", so that lines keep their numbers
+
+
+class NotPlain(ValueError):
+    """The text is something other than numbers in brackets. Its argument is the piece at fault."""
+
+
+def is_matlab(text: str) -> bool:
+    head = text[:20_000].translate(_WIDE)
+    return bool(_START.search(head)) or (head.startswith("# Created by Octave") and "# name: " in head)
+
+
+def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
+    """The variables that `text` sets. One that is not a plain matrix holds the refusal to give if it is used."""
+    if text.startswith("# Created by Octave"):
+        text = _OCTAVE.sub(r"\1 = [\n\n\n\n\2]\n", text)
+    text = text if text.isascii() else text.translate(_WIDE)
+    check_size(text.count("\n") // 2, 0)
+    if "%" in text or "#" in text:
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = re.sub(r"\.\.\..*\n?", _CONTINUED, text)
+
+    parser, skipped = Parser(), []
+    for line, statement in _statements(text):
+        if statement.startswith("[") and statement.rstrip("'").endswith("]") and "=" not in statement:
+            statement = "ans = " + statement
+        if not (found := _ASSIGNMENT.fullmatch(statement)):
+            skipped.append(line)
+            continue
+        name, part, expression = found.groups()
+        try:
+            if part:
+                raise NotPlain(name + part.strip())
+            parser.variables[name] = parser.value(expression, line)
+        except NotPlain as error:
+            skipped.append(line)
+            parser.variables[name] = Refusal(
+                "file",
+                "On line {line}, {name} needs “{piece}” worked out, and nothing is run here. "
+                "Write its numbers in brackets, as in [1 2; 3 4], or save it in a .mat file.",
+                line=line,
+                name=name,
+                piece=shorten(" ".join(error.args[0][:200].split())),
+            )
+    skipped = sorted(set(skipped))
+    message = Message("Commands are not run. They were passed over on line {lines}.", lines=listing(skipped))
+    return parser.variables, [Note("commands", message, skipped)] if skipped else []
+
+
+def matrix(value: ArrayLike) -> Floats:
+    """A matrix from MATLAB text, nested lists or an array. A number is 1 × 1, and a flat list is one row."""
+    if isinstance(value, str):
+        found = parse_matlab(f"ans = {value}")[0].get("ans")
+        if not isinstance(found, np.ndarray):
+            raise found or not_a_table()
+        return as_matrix(found)
+    flat = np.isscalar(value) or (isinstance(value, list | tuple) and all(map(np.isscalar, value)))
+    return as_matrix(np.atleast_2d(value) if flat or hasattr(value, "ndim") else value)
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement with its line. One ends at a comma, semicolon or line end outside brackets."""
+    start = place = depth = steps = 0
+    line = 1
+    text += "\n"
+    while found := (_BRACKET if depth else _BOUNDARY).search(text, place):
+        place, steps = found.end(), steps + 1
+        if steps > 4 * MOST_STATEMENTS:
+            raise Refusal("file", "This is a long program, not a few matrices. Save them in a .mat file.")
+        if found[0] in "[{(":
+            depth += 1
+        elif found[0] in "]})":
+            depth = max(depth - 1, 0)
+        else:
+            if statement := text[start : place - 1].strip().lstrip("> "):
+                yield line, statement
+            line += text.count("\n", start, place) + text.count(_CONTINUED, start, place)
+            start = place
+    if depth:
+        raise Refusal("file", "A bracket opened on line {line} is never closed. Close it.", line=line)
+
+
+class Parser:
+    """Reads right-hand sides. It counts every number made, so that ranges and copies stay within the limits."""
+
+    def __init__(self) -> None:
+        self.variables: Variables = {}
+        self.cells = 0
+        self.pieces = 0
+
+    def value(self, expression: str, line: int) -> Floats:
+        body = expression.rstrip("' ")
+        turns = expression.count("'", len(body))
+        body = body.removesuffix(".") if turns else body
+        if body[:1] + body[-1:] in ("[]", "{}", "()"):
+            body = body[1:-1]
+        elif len(_close_ranges(body[:200]).split()) != 1 or (turns and ":" in body):
+            raise NotPlain(expression)
+        if _BRACKET.search(body):
+            raise NotPlain(expression)
+        body = _close_ranges(body).replace(",", " ").replace(";", "\n")
+        self._spend(count_words(body))
+        check_size(body.count("\n") // 2, 0)
+        rows = [self._row(words, line) for text in body.split("\n") if (words := text.split())]
+        if not rows:
+            raise NotPlain(expression)
+        for number, row in enumerate(rows, 1):
+            if row.shape[1] != rows[0].shape[1]:
+                raise Refusal(
+                    "file",
+                    "In the matrix on line {line}, row {row} has {count} numbers and row 1 has {width}. Make them equal.",
+                    line=line,
+                    row=number,
+                    count=row.shape[1],
+                    width=rows[0].shape[1],
+                )
+        return np.concatenate(rows).T if turns % 2 else np.concatenate(rows)
+
+    def _row(self, words: list[str], line: int) -> Floats:
+        try:
+            if "_" not in "".join(words):
+                return np.array([words], dtype=np.float64)
+        except ValueError:
+            pass
+        self.pieces += len(words)
+        if self.pieces > MOST_PIECES:
+            raise NotPlain(next(word for word in words if not _is_plain(word)))
+        pieces = [self._piece(word) for word in words]
+        if len({len(piece) for piece in pieces}) > 1:
+            raise NotPlain(" ".join(words))
+        return np.concatenate(pieces, axis=1)
+
+    def _piece(self, word: str) -> Floats:
+        """A number, a range, or a matrix that was set earlier."""
+        earlier = self.variables.get(word.removesuffix("'"))
+        if isinstance(earlier, np.ndarray):
+            self._spend(earlier.size)
+            return earlier.T if word.endswith("'") else earlier
+        parts = word.split(":", 3)
+        if len(parts) > 3 or not all(map(_is_plain, parts)):
+            raise NotPlain(word)
+        numbers = [float(part) for part in parts]
+        if len(numbers) == 1:
+            return np.array([numbers])
+        first, step, last = numbers[0], numbers[1] if len(numbers) == 3 else 1, numbers[-1]
+        steps = (last - first) / step if step and math.isfinite(step) else -1
+        if not 0 <= steps < math.inf:
+            raise NotPlain(word)
+        count = math.floor(min(steps, 1e15) * (1 + 1e-14)) + 1
+        self._spend(count)
+        # Rounding keeps 0:0.1:1 at the numbers that one would type.
+        digits = 14 - math.floor(math.log10(max(abs(first), abs(last), 1e-200)))
+        values = first + step * np.arange(count)[None]
+        return np.round(values, digits) if 0 <= digits <= 22 and abs(step) > 10.0 ** (4 - digits) else values
+
+    def _spend(self, cells: int) -> None:
+        self.cells += cells
+        check_size(0, self.cells, slack=2 * LIMITS.max_samples)
+
+
+def _close_ranges(text: str) -> str:
+    return ":".join(part.strip(" \t") for part in text.split(":", 2 * MOST_PIECES))
+
+
+def _is_plain(word: str) -> bool:
+    try:
+        float(word)
+    except ValueError:
+        return False
+    return "_" not in word

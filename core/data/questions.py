@@ -1,0 +1,153 @@
+"""A new table as inputs for a trained model, in the model's own order of columns and its own one-hot coding."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Base64Bytes, Field, model_validator
+
+from chalknet.core.data.columns import Reading, read_columns
+from chalknet.core.data.files import read_table
+from chalknet.core.data.gaps import NOT_A_NUMBER, UNKNOWN, Flags, usable_rows
+from chalknet.core.data.importer import one_hot
+from chalknet.core.data.options import FileOptions, Note, listing
+from chalknet.core.data.roles import suggest_role
+from chalknet.core.data.table import Table, fold, unnamed
+from chalknet.core.fields import Floats, Ints
+from chalknet.core.limits import check_limit
+from chalknet.core.messages import Message, Refusal
+from chalknet.core.model import Model
+from chalknet.core.samples import Column
+
+
+class File(FileOptions):
+    """A file inside a JSON request, with the options to read it by."""
+
+    text: str | None = Field(None, description="A pasted table.")
+    base64: Base64Bytes | None = Field(None, description="A file's bytes.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.text is None) == (self.base64 is None):
+            raise Refusal("text", "Give the table either as text or as base64.")
+        return self
+
+    @property
+    def content(self) -> bytes:
+        return self.base64 or (self.text or "").encode("utf-8-sig", errors="replace")
+
+
+@dataclass
+class Questions:
+    """`inputs` has a row for each row of `table` that is `kept`. `sources` are the columns that they came from."""
+
+    table: Table
+    kept: Flags
+    inputs: Floats
+    sources: list[Reading]
+    readings: list[Reading]
+
+    @property
+    def lines(self) -> list[int]:
+        return [line for line, kept in zip(self.table.lines, self.kept.tolist(), strict=True) if kept]
+
+
+def read_questions(model: Model, content: bytes, options: FileOptions | None = None) -> Questions:
+    options = options or FileOptions()
+    columns = model.columns or [Column(name=unnamed(place)) for place in range(model.inputs)]
+    table = read_table(content, options, {fold(column.name) for column in columns}, len(columns))
+    check_limit("file", "samples", len(table.lines))
+    check_limit("file", "cells", len(table.lines) * model.inputs)
+    readings = read_columns(table, options.decimal)
+    sources = [readings[place] for place in _match(table, readings, columns, model)]
+
+    codes = {
+        place: _recode(sources[place], column.categories)
+        for place, column in enumerate(columns)
+        if column.categories
+    }
+    kept = usable_rows(
+        table,
+        [
+            (source, codes[place] < 0, UNKNOWN)
+            if place in codes
+            else (source, np.isnan(source.numbers), NOT_A_NUMBER)
+            for place, source in enumerate(sources)
+        ],
+    )
+    if model.in_time and not kept.all():
+        message = Message(
+            "The model looks back in time, so the rows after a gap see the rows before it as their past."
+        )
+        table.notes.append(Note("gap", message))
+    blocks = [
+        one_hot(codes[place][kept], columns[place].width) if place in codes else source.numbers[kept]
+        for place, source in enumerate(sources)
+    ]
+    return Questions(table, kept, np.column_stack(blocks), sources, readings)
+
+
+def _recode(reading: Reading, known: list[str]) -> Ints:
+    """Each cell's place among the model's categories, or −1."""
+    places = {category: place for place, category in enumerate(known)}
+    loosely = {fold(category): place for category, place in places.items()}
+    if len(loosely) < len(places):
+        loosely = {}
+    found, codes = reading.coded
+    return np.array([*(places.get(text, loosely.get(fold(text), -1)) for text in found), -1])[codes]
+
+
+def _match(table: Table, readings: list[Reading], columns: list[Column], model: Model) -> list[int]:
+    """The place in the table of each of the model's columns: by name where both have names, or else in order."""
+    names = [column.name for column in columns]
+    exact = {name: place for place, name in enumerate(table.names)}
+    loose = {fold(name): place for place, name in enumerate(table.names)}
+    by_name = [exact.get(name, loose.get(fold(name), -1)) for name in names]
+    made_up = model.columns is None or all(
+        re.fullmatch(r"column \d+|x[\d₀-₉]*|\w+\(\d+\)|[Pp]", name) for name in names
+    )
+    # Numbered names mean nothing across files of different widths, unless the model left some columns out.
+    if (
+        -1 not in by_name
+        and len(set(by_name)) == len(names)
+        and (table.named or (model.columns and len(readings) > len(names)))
+    ):
+        return by_name
+    if table.named and (not made_up or max(by_name) >= 0):
+        raise Refusal(
+            "file",
+            "The model needs columns that this table lacks: {missing}. It has: {names}.",
+            missing=listing([name for name, place in zip(names, by_name, strict=True) if place < 0] or names),
+            names=listing(table.names),
+        )
+
+    places = list(range(len(readings)))
+    if len(places) > len(names):
+        places = [
+            place
+            for place in places
+            if suggest_role(readings[place], place, table)[1] not in ("index", "dates", "empty")
+        ]
+    if len(places) not in (len(names), len(names) + (1 if model.classes else model.outputs)):
+        raise Refusal(
+            "file",
+            "The model takes {width} columns ({names}), and this table has {count}. Name the columns in a header, or remove the others.",
+            width=len(names),
+            names=listing(names),
+            count=len(readings),
+        )
+    places = places[: len(names)]
+    if len(readings) > len(names) or (len(names) > 1 and (table.named or not made_up)):
+        used = listing([table.names[place] for place in places])
+        table.notes.append(
+            Note(
+                "order",
+                Message(
+                    "The columns were matched by their order: {used} as {names}.",
+                    used=used,
+                    names=listing(names),
+                ),
+            )
+        )
+    return places

@@ -1,0 +1,168 @@
+"""A model as an ONNX graph. It works in 64-bit floats, since 32 bits lose data in large units."""
+
+import json
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from chalknet.core.messages import N_, Message
+from chalknet.core.model import Model
+from chalknet.core.wiring import history
+
+OPSET, IR_VERSION = 17, 8
+
+_SEARCHES = N_(
+    "This network answers by a search, which an ONNX graph does not describe. Export it for numpy or MATLAB."
+)
+_NOT_INSTALLED = N_("ONNX export needs an extra package. Install it with: pip install 'chalknet[onnx]'")
+
+
+def why_not_onnx(kind: str) -> Message | None:
+    if kind in ("art1", "hopfield"):
+        return Message(_SEARCHES)
+    return None if find_spec("onnx") else Message(_NOT_INSTALLED)
+
+
+class Graph:
+    """Nodes in the order that they run. Values are known by their names."""
+
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.nodes: list[Any] = []
+
+    def add(self, operator: str, *inputs: Any, to_name: str = "", **attributes: Any) -> str:
+        """An input that is not a name becomes a constant."""
+        from onnx import helper, numpy_helper
+
+        names = [
+            given
+            if isinstance(given, str)
+            else self.add("Constant", value=numpy_helper.from_array(np.asarray(given)))
+            for given in inputs
+        ]
+        name = to_name or f"{self.prefix}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [name], **attributes))
+        return name
+
+    def join(self, names: list[Any], axis: int = 1) -> str:
+        return self.add("Concat", *names, axis=axis)
+
+    def cut(self, name: str, start: int, end: int | None, axis: int) -> str:
+        return self.add(
+            "Slice",
+            name,
+            *(np.array([bound], np.int64) for bound in (start, 2**62 if end is None else end, axis)),
+        )
+
+
+def to_onnx(model: Model) -> bytes:
+    """For a kind that `why_not_onnx` has nothing against."""
+    from onnx import helper
+
+    graph = Graph("v")
+    if model.layers[0].activation == "compete":
+        results = _compete(graph, model)
+    else:
+        signals = _wire(graph, model)
+        nets, outputs = (
+            _run_freely(graph, model, signals) if model.feedback else _forward(graph, model, signals)
+        )
+        results = [_value(graph.add("Identity", outputs, to_name="outputs"), "samples", model.outputs)]
+        if model.classes:
+            results.append(_classify(graph, model, nets, outputs))
+    whole = helper.make_graph(graph.nodes, "chalknet", [_value("inputs", "samples", model.inputs)], results)
+    saved = helper.make_model(
+        whole, producer_name="Chalknet", ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)]
+    )
+    about = model.model_dump(include={"kind", "columns", "target_columns", "classes"}, exclude_none=True)
+    helper.set_model_props(saved, {name: json.dumps(value) for name, value in about.items()})
+    return bytes(saved.SerializeToString())
+
+
+def _value(name: str, *shape: str | int, dtype: Any = np.float64) -> Any:
+    from onnx import helper
+
+    return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
+
+
+def _wire(graph: Graph, model: Model) -> str:
+    delays, features = sorted(model.delays or [0]), model.features or []
+    x = "inputs"
+    if delays[-1]:
+        x = graph.join([history(model.past_inputs, model.inputs, delays[-1]).T, x], axis=0)
+    signals = [x]
+    if "squares" in features:
+        signals.append(graph.add("Mul", x, x))
+    if "product" in features and model.inputs > 1:
+        pairs = np.array(np.triu_indices(model.inputs, 1), np.int64)
+        signals.append(graph.add("Mul", *(graph.add("Gather", x, places, axis=1) for places in pairs)))
+    if "sines" in features:
+        signals.append(graph.add("Sin", x))
+    x = graph.join(signals) if features else x
+    return (
+        x
+        if delays == [0]
+        else graph.join([graph.cut(x, delays[-1] - delay, -delay or None, 0) for delay in delays])
+    )
+
+
+def _forward(graph: Graph, model: Model, a: str) -> tuple[str, str]:
+    for layer in model.layers:
+        n = graph.add("Gemm", a, layer.weights, layer.biases, transB=1)
+        match layer.activation:
+            case "step" | "sign":
+                fires = graph.add("GreaterOrEqual", n, 0.0)
+                a = graph.add("Where", fires, 1.0, 0.0 if layer.activation == "step" else -1.0)
+            case "ramp":
+                a = graph.add("Clip", n, -1.0, 1.0)
+            case "linear":
+                a = graph.add("Identity", n)
+            case name:
+                a = graph.add(name.capitalize(), n)
+    return n, a
+
+
+def _run_freely(graph: Graph, model: Model, signals: str) -> tuple[str, str]:
+    """A Scan over the rows. Its state is the latest outputs, newest first, in one row."""
+    from onnx import helper
+
+    lags, outputs = sorted(model.feedback or []), model.outputs
+    remembered = lags[-1] * outputs
+    step = Graph("step")
+    row = step.add("Reshape", "row", np.array([1, -1], np.int64))
+    fed_back = [step.cut("latest", (lag - 1) * outputs, lag * outputs, 1) for lag in lags]
+    n, a = _forward(step, model, step.join([row, *fed_back]))
+    results = [_value(step.cut(step.join([a, "latest"]), 0, remembered, 1), 1, remembered)]
+    results += [_value(step.add("Reshape", name, np.array([-1], np.int64)), outputs) for name in (n, a)]
+    width = model.width(model.inputs, 0)
+    body = helper.make_graph(
+        step.nodes, "step", [_value("latest", 1, remembered), _value("row", width)], results
+    )
+    past = history(model.past_targets, outputs, lags[-1]).T[::-1].reshape(1, -1)
+    graph.add("Scan", past, signals, body=body, num_scan_inputs=1)
+    graph.nodes[-1].output.extend(["free_nets", "free_outputs"])
+    return "free_nets", "free_outputs"
+
+
+def _classify(graph: Graph, model: Model, nets: str, outputs: str) -> Any:
+    classes = model.classes or []
+    if model.outputs > 1:
+        chosen = graph.add("ArgMax", nets, axis=1, keepdims=0)
+    else:
+        second = graph.add(
+            "GreaterOrEqual", graph.add("Gather", outputs, np.int64(0), axis=1), model.threshold
+        )
+        chosen = graph.add("Where", second, np.int64(len(classes) - 1), np.int64(0))
+    worded = any(isinstance(label, str) for label in classes)
+    names = np.array(list(map(str, classes)), dtype=object) if worded else np.array(classes)
+    return _value(graph.add("Gather", names, chosen, to_name="labels"), "samples", dtype=names.dtype)
+
+
+def _compete(graph: Graph, model: Model) -> list[Any]:
+    prototypes = graph.add("Identity", model.layers[0].weights)
+    gaps = graph.add("Sub", graph.add("Unsqueeze", "inputs", np.array([1], np.int64)), prototypes)
+    distances = graph.add("ReduceSumSquare", gaps, axes=[2], keepdims=0)
+    winners = graph.add("ArgMin", distances, axis=1, keepdims=0, to_name="clusters")
+    outputs = graph.add("Gather", prototypes, winners, to_name="outputs")
+    return [_value(outputs, "samples", model.inputs), _value(winners, "samples", dtype=np.int64)]

@@ -1,0 +1,171 @@
+"""The lab report: one HTML file with the settings, the scores, the curve and a replay. It needs no network."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import orjson
+from jinja2 import Environment, StrictUndefined, Template
+
+from chalknet.core.export.code import TEMPLATES
+from chalknet.core.export.figures import Figure, colour, layout, line
+from chalknet.core.export.replay import scene_for
+from chalknet.core.export.sheets import input_columns
+from chalknet.core.export.words import CURVE_NAMES, REPORT_WORDS, SHARE_NAMES, STOP_REASONS, settings_of
+from chalknet.core.export.work import Work
+from chalknet.core.kernels.state import split_layers
+from chalknet.core.messages import N_, Refusal
+from chalknet.core.model import Layer, Model
+from chalknet.core.outcome import answers_of
+from chalknet.core.run import Run
+
+MOST_FRAMES, CURVE_POINTS, MOST_WEIGHTS, MOST_CONFUSED = 40, 1_000, 150, 12
+
+
+def to_html(work: Work, language: str, _: Callable[[str], str]) -> str:
+    """`work` has its model. Nothing is trained here, so the report shows the very run that it is given."""
+    model = work.model
+    assert model is not None
+    run = _run_for(work, model)
+    problem = run.problem
+    answers = answers_of(run, model)
+    last = max([*work.epochs[-1:], *(snapshot.epoch for snapshot in work.snapshots)], default=None)
+    # With a validation share, the model is the one from the best epoch.
+    early = work.validation_errors is not None and work.stop not in (None, "goal", "diverged")
+    best = work.epochs[int(np.argmin(work.curves["validation_errors"]))] if early else last
+
+    scene = scene_for(problem, work.axes, _)
+    frames = [
+        {"epoch": epoch, "data": scene.draw(earlier)}
+        for epoch, earlier in _earlier_models(work, run, model, best)
+    ]
+    figures = {
+        "curve": _curve(work, run, _) if work.errors is not None else None,
+        "replay": {"layout": scene.layout, "fixed": scene.fixed, "frames": frames},
+    }
+    confusion = [
+        (share, scores.confusion) for share, scores in answers["metrics"].items() if scores.confusion
+    ]
+    return _template().render(
+        language=language,
+        words={key: _(text) for key, text in REPORT_WORDS.items()},
+        title=work.title,
+        today=date.today().isoformat(),
+        kind=_(problem.kind.label),
+        sizes=" – ".join(map(str, problem.sizes)),
+        samples=len(problem.given),
+        inputs=[column.name for column in input_columns(problem.data, model.inputs)],
+        targets=problem.data.target_columns,
+        epochs=last,
+        best=best if best != last else None,
+        stop=work.stop and _(STOP_REASONS[work.stop]),
+        settings=settings_of(run, _),
+        metrics={_(SHARE_NAMES[share]): scores for share, scores in answers["metrics"].items()},
+        confusion=(_(SHARE_NAMES[confusion[-1][0]]), confusion[-1][1])
+        if confusion and len(confusion[-1][1]) <= MOST_CONFUSED
+        else None,
+        model=model,
+        show_weights=problem.weight_count <= MOST_WEIGHTS and max(problem.sizes[:-1]) <= 10,
+        captions=[_(caption) for caption in scene.captions],
+        frames=len(frames),
+        has_curve=work.errors is not None,
+        # No "<" may stand in a script element, where it could end it.
+        figures=orjson.dumps(figures).decode().replace("<", "\\u003c"),
+        plotly=_plotly(),
+    )
+
+
+def _run_for(work: Work, model: Model) -> Run:
+    """The experiment made ready but not begun, once it is known to be the model's."""
+    experiment = work.need_experiment()
+    data = work.samples()
+    if model.classes and data.labels is not None:
+        data = data.model_copy(update={"classes": model.classes})
+    run = Run(experiment.model_copy(update={"data": data}))
+
+    def outline(model: Model) -> tuple[object, ...]:
+        wiring = [sorted(names or []) for names in (model.features, model.delays, model.feedback)]
+        return (
+            model.kind,
+            model.inputs,
+            model.classes,
+            wiring,
+            [(layer.weights.shape, layer.activation) for layer in model.layers],
+        )
+
+    if outline(run.model()) != outline(model):
+        raise Refusal(
+            "model", "This model is not the experiment's network. Give the experiment that trained it."
+        )
+    return run
+
+
+def _earlier_models(work: Work, run: Run, model: Model, last: int | None) -> list[tuple[int | None, Model]]:
+    """Some of the snapshots as models, and then the model itself."""
+    scaling = run.problem.scaling if work.scaling is None else work.scaling
+    if scaling and [len(scaling.inputs.centre), len(scaling.targets.centre)] != [
+        run.problem.sizes[0],
+        model.outputs,
+    ]:
+        raise Refusal("scaling", "This does not fit the network. Give what the stream sent for it.")
+    for number, snapshot in enumerate(work.snapshots):
+        if len(snapshot.weights) != len(run.net.weights):
+            raise Refusal(
+                f"snapshots.{number}.weights",
+                "This does not fit the network. Give what the stream sent for it.",
+            )
+    before = [snapshot for snapshot in work.snapshots if last is not None and snapshot.epoch <= last]
+    before = before[:-1] if before and before[-1].epoch == last else before
+    models: list[tuple[int | None, Model]] = []
+    for place in np.linspace(0, len(before) - 1, min(len(before), MOST_FRAMES - 1)).round().astype(int):
+        matrices = split_layers(run.net, before[place].weights)
+        with np.errstate(all="ignore"):
+            matrices = scaling.to_user_units(matrices) if scaling else matrices
+        layers = [
+            Layer.model_construct(weights=matrix[:, :-1], biases=matrix[:, -1], activation=layer.activation)
+            for matrix, layer in zip(matrices, model.layers, strict=True)
+        ]
+        models.append((before[place].epoch, model.model_copy(update={"layers": layers})))
+    return [*models, (last, model)]
+
+
+def _curve(work: Work, run: Run, _: Callable[[str], str]) -> Figure:
+    epochs, traces = np.array(work.epochs), []
+    for number, (name, errors) in enumerate(work.curves.items()):
+        # The highest and lowest of each stretch, so that thinning hides no spike.
+        stretch = len(errors) // CURVE_POINTS + 1
+        starts = np.arange(len(errors) // stretch) * stretch
+        blocks = errors[: len(starts) * stretch].reshape(-1, stretch)
+        kept = np.unique(
+            [0, *(starts + blocks.argmin(axis=1)), *(starts + blocks.argmax(axis=1)), len(errors) - 1]
+        )
+        trace = line(epochs[kept].tolist(), errors[kept].tolist(), _(CURVE_NAMES[name]), colour(number))
+        traces.append(trace | {"mode": "lines+markers" if len(kept) < 30 else "lines"})
+    frame = layout(_(N_("Epoch")), _(run.problem.kind.measure))
+    errors = work.curves["errors"]
+    if errors.min() > 0 and errors.max() / 100 > errors.min():
+        frame["yaxis"] |= {"type": "log", "dtick": 1 if errors.max() / 1e8 < errors.min() else None}
+    if run.training.goal:
+        traces.append(
+            line(epochs[[0, -1]].tolist(), [run.training.goal] * 2, _(N_("Goal")), dash="dot", width=1)
+        )
+    return {"data": traces, "layout": frame}
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=TEMPLATES, undefined=StrictUndefined, autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["figure"] = lambda number: f"{number:.5g}".replace("-", "−")
+    return environment.get_template("report.html.jinja")
+
+
+@cache
+def _plotly() -> str:
+    spec = find_spec("plotly")
+    assert spec is not None and spec.origin is not None
+    return (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_text(encoding="utf-8")

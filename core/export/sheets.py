@@ -1,0 +1,130 @@
+"""Samples, errors and answers as CSV that Excel opens as it is, and that the importer reads back the same."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import orjson
+
+from chalknet.core.data.cells import FORMULA_SIGNS, is_number, protect, tidy
+from chalknet.core.data.questions import Questions
+from chalknet.core.fields import Floats, Label
+from chalknet.core.model import Model, Prediction
+from chalknet.core.samples import Column, Data
+
+# A column's name, and its cells as they will be written.
+Written = tuple[str, list[str]]
+
+
+def samples_csv(data: Data) -> bytes:
+    """`data` has its samples written out."""
+    return _csv(_sample_columns(data))
+
+
+def errors_csv(epochs: Sequence[int], curves: dict[str, Floats]) -> bytes:
+    return _csv(
+        [("epoch", list(map(str, epochs))), *((name, _numbers(errors)) for name, errors in curves.items())]
+    )
+
+
+def predictions_csv(data: Data, model: Model) -> bytes:
+    return _csv(_sample_columns(data) + _answer_columns(model, model.predict(data.inputs)))
+
+
+def answers_csv(questions: Questions, model: Model) -> bytes:
+    """The user's own table with the answers beside it. A row that could not be used has none."""
+    columns: list[Written] = []
+    for reading in questions.readings:
+        # Columns that are no input, such as case numbers, are copied to the letter.
+        if reading.is_numeric and any(reading is source for source in questions.sources):
+            cells = _numbers(reading.numbers)
+            for row in np.flatnonzero(np.isnan(reading.numbers)):
+                cells[row] = _copied(tidy(reading.cells[row]))
+        else:
+            written = {cell: _copied(tidy(cell)) for cell in set(reading.cells)}
+            cells = [written[cell] for cell in reading.cells]
+        columns.append((reading.name, cells))
+    for name, answers in _answer_columns(model, model.predict(questions.inputs)):
+        spread = np.full(len(questions.kept), "", dtype=object)
+        spread[questions.kept] = answers
+        columns.append((name, spread.tolist()))
+    return _csv(columns)
+
+
+def input_columns(data: Data | Model, width: int) -> list[Column]:
+    return data.columns or [Column(name=f"x{place + 1}") for place in range(width)]
+
+
+def target_names(data: Data | Model, width: int) -> list[str]:
+    return data.target_columns or (["y"] if width == 1 else [f"y{place + 1}" for place in range(width)])
+
+
+def _sample_columns(data: Data) -> list[Written]:
+    assert data.inputs is not None
+    columns: list[Written] = [("split", [share or "" for share in data.split])] if data.split else []
+    start = 0
+    for column in input_columns(data, data.inputs.shape[1]):
+        block = data.inputs[:, start : start + column.width]
+        start += column.width
+        if not column.categories:
+            columns.append((column.name, _numbers(block[:, 0])))
+        elif np.isin(block, (0, 1)).all() and (block.sum(axis=1) == 1).all():
+            columns.append(
+                (column.name, _labels([column.categories[place] for place in block.argmax(axis=1)]))
+            )
+        else:
+            columns += [
+                (f"{column.name}={name}", _numbers(cells))
+                for name, cells in zip(column.categories, block.T, strict=True)
+            ]
+    if data.labels is not None:
+        columns.append(((data.target_columns or ["class"])[0], _labels(data.labels)))
+    elif data.targets is not None and not data.series:
+        columns += zip(target_names(data, data.targets.shape[1]), map(_numbers, data.targets.T), strict=True)
+    return columns
+
+
+def _answer_columns(model: Model, answers: Prediction) -> list[Written]:
+    if answers.clusters is not None:
+        return [("cluster", list(map(str, answers.clusters)))]
+    outputs = [_numbers(output) for output in answers.outputs.T]
+    if answers.labels is None or model.classes is None:
+        return [
+            (f"predicted {name}", cells)
+            for name, cells in zip(target_names(model, len(outputs)), outputs, strict=True)
+        ]
+    scores = [
+        (f"output for {label}", cells)
+        for label, cells in zip(model.classes[-len(outputs) :], outputs, strict=True)
+    ]
+    return [*scores, (f"predicted {(model.target_columns or ['class'])[0]}", _labels(answers.labels))]
+
+
+def _numbers(values: Floats) -> list[str]:
+    """The shortest text that reads back as exactly the same number."""
+    written = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return (written[1:-1] + ",").replace(".0,", ",").split(",")[:-1]
+
+
+def _labels(labels: Sequence[Label]) -> list[str]:
+    written = {label: _text(label) if isinstance(label, str) else str(label) for label in set(labels)}
+    return [written[label] for label in labels]
+
+
+def _text(text: str) -> str:
+    return _quoted(protect(text))
+
+
+def _copied(text: str) -> str:
+    """A cell of the user's own file. Its dates and gaps stay what they were; only formulas are made text."""
+    return _text(text) if text.startswith(FORMULA_SIGNS) and not is_number(text) else _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"\r\n\t') else text
+
+
+def _csv(columns: list[Written]) -> bytes:
+    # Excel reads a file as UTF-8 only if it has a byte-order mark.
+    header = [_text(name) for name, _ in columns]
+    rows = map(",".join, zip(*(cells for _, cells in columns), strict=True))
+    return "\r\n".join([",".join(header), *rows, ""]).encode("utf-8-sig", errors="replace")

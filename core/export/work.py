@@ -1,0 +1,106 @@
+"""What there is to export: an experiment, and as much of its outcome as the caller already has."""
+
+from math import ceil
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from chalknet.core.data.presets import preset_data
+from chalknet.core.data.questions import File
+from chalknet.core.experiment import Experiment
+from chalknet.core.fields import Floats, Name, Strict, Vector
+from chalknet.core.kernels.loop import Stop
+from chalknet.core.messages import Refusal
+from chalknet.core.model import Model
+from chalknet.core.result import Result
+from chalknet.core.run import Run
+from chalknet.core.samples import Data
+from chalknet.core.scaling import Scaling
+
+CURVES = ("errors", "validation_errors", "test_errors")
+Epoch = Annotated[int, Field(ge=0, le=2**41)]
+
+
+class Snapshot(Strict):
+    epoch: Epoch
+    weights: Vector = Field(description="Flat and in scaled units, as the stream sends them.")
+
+
+class Work(Strict):
+    """Each format takes what it needs. If that is missing, the experiment is trained to get it."""
+
+    experiment: Experiment | None = None
+    model: Model | None = None
+    errors: Vector | None = None
+    validation_errors: Vector | None = None
+    test_errors: Vector | None = None
+    error_epochs: list[Epoch] | None = Field(
+        None, fail_fast=True, description="Each error's epoch; by default 0, 1, 2, …"
+    )
+    stop: Stop | None = None
+    snapshots: list[Snapshot] = Field(
+        [], max_length=2_000, description="The weights along the way, oldest first."
+    )
+    scaling: Scaling | Literal[False] | None = Field(
+        None, description="The snapshots' scaling; by default, the experiment's."
+    )
+    axes: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]] | None = Field(
+        None, description="The two inputs to draw, from 0."
+    )
+    title: Name | None = None
+    file: File | None = Field(None, description="New rows to predict.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for name in (*CURVES[1:], "error_epochs"):
+            given = getattr(self, name)
+            if given is not None and (self.errors is None or len(given) != len(self.errors)):
+                raise Refusal(name, "Give one of these for each of the errors.")
+        return self
+
+    @property
+    def kind(self) -> str | None:
+        return self.model.kind if self.model else self.experiment.network.kind if self.experiment else None
+
+    @property
+    def curves(self) -> dict[str, Floats]:
+        return {name: curve for name in CURVES if (curve := getattr(self, name)) is not None}
+
+    @property
+    def epochs(self) -> list[int]:
+        return self.error_epochs or list(range(0 if self.errors is None else len(self.errors)))
+
+    def need_experiment(self) -> Experiment:
+        if self.experiment is None:
+            raise Refusal("experiment", "This format needs the experiment. Give it.")
+        return self.experiment
+
+    def samples(self) -> Data:
+        data = self.need_experiment().data
+        return data if data.preset is None else preset_data(data)
+
+    def with_outcome(self, run: "FilmedRun", result: Result) -> "Work":
+        epochs = list(range(run.training.first_epoch, result.epochs + 1))
+        outcome = {name: getattr(result, name) for name in ("model", "stop", *CURVES)}
+        return self.model_copy(
+            update={**outcome, "error_epochs": epochs, "snapshots": run.snapshots, "scaling": None}
+        )
+
+
+class FilmedRun(Run):
+    """A run that keeps its weights after every epoch at first, and then ever more rarely."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment)
+        self.snapshots: list[Snapshot] = []
+        self.until_snapshot = 0
+
+    def advance_for(self, seconds: float, most: float = np.inf) -> int:
+        if self.until_snapshot <= 0:
+            self.snapshots.append(Snapshot.model_construct(epoch=self.epoch, weights=self.weights.copy()))
+            done, growth = self.epoch - self.training.first_epoch, 0.15 if len(self.weights) < 20_000 else 1
+            self.until_snapshot = max(ceil(done * growth), 1) * self.problem.count
+        samples = super().advance_for(seconds, min(most, self.until_snapshot))
+        self.until_snapshot -= samples
+        return samples
