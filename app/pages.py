@@ -1,0 +1,136 @@
+"""The playground's page, and `render` for every page that extends its templates."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from chalknet.app import assets
+from chalknet.app.translations import language_of, translate_into
+from chalknet.core.catalogue import catalogue
+from chalknet.core.data.presets import preset_experiment
+
+TEMPLATES = Path(__file__).parent.parent / "templates"
+FIRST_PRESET = "blobs-2"
+THUMBNAIL_DOTS = 70
+# Plotly needs inline styles, and data: and blob: images for its pictures.
+POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
+)
+
+router = APIRouter(include_in_schema=False)
+environment = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def render(
+    request: Request,
+    template: str,
+    *,
+    script: str = "js/plain.js",
+    boot: dict[str, Any] | None = None,
+    embeddable: bool = False,
+    status: int = 200,
+    **context: Any,
+) -> Response:
+    """A page that extends base.html. It runs the module `script`, which finds `boot` in js/boot.js."""
+    language, files = language_of(request), assets.current()
+    root = request.scope.get("root_path", "").rstrip("/")
+    modules = files.modules(script)
+    theme = request.cookies.get("theme")
+    html = environment.get_template(template).render(
+        _=translate_into(language),
+        language=language,
+        theme=theme if theme in ("light", "dark") else None,
+        root=root,
+        path=request.scope["path"].removeprefix(root),
+        asset=lambda name: f"{root}/assets/{files.version}/{name}",
+        modules=modules,
+        boot={
+            "root": root,
+            "language": language,
+            "plotly": root + assets.plotly_path(),
+            "strings": files.strings(modules, language),
+            **(boot or {}),
+        },
+        **context,
+    )
+    headers = {
+        "Content-Security-Policy": POLICY if embeddable else f"{POLICY}; frame-ancestors 'self'",
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding, Accept-Language, Cookie",
+        "X-Content-Type-Options": "nosniff",
+    }
+    body = html.encode()
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        body, headers["Content-Encoding"] = gzip.compress(body, 6), "gzip"
+    return Response(body, status, headers, "text/html")
+
+
+def render_playground(
+    request: Request, template: str = "playground.html", *, boot: dict[str, Any] | None = None, **options: Any
+) -> Response:
+    """A page that extends playground.html. With `scratch` in `boot`, it neither reads nor keeps stored work."""
+    shared = {"catalogue": _catalogue(language_of(request)), "experiment": _first_experiment()}
+    thumbnails = {preset["name"]: _thumbnail(preset["name"]) for preset in _catalogue("en")["presets"]}
+    boot = shared | {"options": {"preset": {"name": FIRST_PRESET}}, "thumbnails": thumbnails} | (boot or {})
+    return render(request, template, script="js/main.js", boot=boot, **options)
+
+
+@cache
+def _catalogue(language: str) -> dict[str, Any]:
+    return catalogue(translate_into(language))
+
+
+@cache
+def _first_experiment() -> dict[str, Any]:
+    return preset_experiment(FIRST_PRESET).model_dump(mode="json", exclude_none=True)
+
+
+@cache
+def _thumbnail(name: str) -> list[list[int]]:
+    """For each class, some of a preset's points as x, y, x, y… in a square of 40."""
+    data = preset_experiment(name).data
+    assert data.inputs is not None
+    inputs, count = data.inputs, len(data.inputs)
+    groups = np.zeros(count) if data.labels is None else np.array(data.labels)
+    if inputs.shape[1] > 9 and data.labels is None:
+        # A pattern is drawn as its first picture.
+        side = round(inputs.shape[1] ** 0.5)
+        lit = np.flatnonzero(inputs[0] > 0)
+        points, groups = np.column_stack([lit % side, -(lit // side)]), np.zeros(len(lit))
+    elif data.series or (data.targets is not None and count > 9 and _task(name) == "series"):
+        points = np.column_stack([np.arange(count), inputs[:, 0]])[:THUMBNAIL_DOTS]
+        groups = groups[:THUMBNAIL_DOTS]
+    elif inputs.shape[1] == 1:
+        points = np.column_stack([inputs, np.zeros(count) if data.targets is None else data.targets[:, 0]])
+    else:
+        points = inputs[:, :2]
+        if data.targets is not None and _task(name) == "classes":
+            groups = data.targets[:, 0]
+    spread = np.ptp(points, axis=0)
+    places = (points - points.min(axis=0) - spread / 2) / np.where(spread > 0, spread, 1) * [28, -28] + 20
+    stride = -(-len(points) // THUMBNAIL_DOTS)
+    return [
+        places[groups == group][::stride].round().astype(int).ravel().tolist() for group in np.unique(groups)
+    ]
+
+
+def _task(name: str) -> str:
+    return next(str(preset["task"]) for preset in _catalogue("en")["presets"] if preset["name"] == name)
+
+
+@router.get("/")
+def playground(request: Request) -> Response:
+    return render_playground(request)

@@ -1,0 +1,30 @@
+/** About `digits` significant digits, with a true minus sign. @param {number} value */
+export function formatNumber(value, digits = 3) {
+  if (!Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  const far = size !== 0 && (size < 1e-3 || size >= 10 ** Math.max(6, digits));
+  const text = far
+    ? value
+        .toExponential(digits - 1)
+        .replace(/\.?0+e/, "e")
+        .replace("e+", "e")
+    : String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
+  return text.replaceAll("-", "−");
+}
+
+const counts = new Intl.NumberFormat("en");
+
+/** @param {number} count */
+export const formatCount = (count) => counts.format(count);
+
+/** Never rounds up to 100% while a sample is still wrong. @param {number} share */
+export const formatPercent = (share) => `${Math.min(Math.round(share * 1000), share < 1 ? 999 : 1000) / 10}%`;
+
+/** @param {number} number */
+export const subscript = (number) => String(number).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]);
+
+/** 1, 2 or 5 times a power of ten, at least `least`. @param {number} least */
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return ([1, 2, 5].find((factor) => factor * power >= least) ?? 10) * power;
+}

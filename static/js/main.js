@@ -1,0 +1,45 @@
+import { loadExperiment } from "./actions.js";
+import { boot } from "./boot.js";
+import { loadFeatures } from "./features.js";
+import { mountCaption } from "./plane/caption.js";
+import { mountPointer } from "./plane/pointer.js";
+import { mountTools } from "./plane/tools.js";
+import { mountPlane } from "./plane/view.js";
+import { openStream } from "./run.js";
+import { keepWork, openStorage } from "./storage.js";
+import { mountSwitches } from "./theme.js";
+import { attempt } from "./ui/toast.js";
+import { mountPresets } from "./views/presets.js";
+import { mountSettings } from "./views/settings.js";
+import { mountSlots } from "./views/slots.js";
+import { mountStatus } from "./views/status.js";
+import { mountTransport } from "./views/transport.js";
+import { loadWorkspace } from "./workspace.js";
+
+const kept = boot.scratch ? null : await openStorage();
+loadExperiment(boot.experiment, { ...boot.options, undoable: false });
+if (kept) attempt(() => loadWorkspace(kept, { undoable: false }));
+if (!boot.scratch) keepWork();
+openStream();
+
+for (const mount of [
+  mountSwitches,
+  mountSlots,
+  mountPresets,
+  mountSettings,
+  mountTools,
+  mountTransport,
+  mountStatus,
+  mountCaption,
+  mountPlane,
+  mountPointer,
+])
+  mount();
+document.body.dataset.ready = "page";
+
+requestAnimationFrame(() =>
+  setTimeout(async () => {
+    await loadFeatures();
+    document.body.dataset.ready = "features";
+  }),
+);

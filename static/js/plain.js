@@ -1,0 +1,5 @@
+// The script of pages that have only the header.
+
+import { mountSwitches } from "./theme.js";
+
+mountSwitches();

@@ -1,0 +1,104 @@
+// The line under the plane: the boundary's equation, or what the probe reads.
+
+import { t } from "../boot.js";
+import { byId, fill, h, math } from "../dom.js";
+import { formatCount, formatNumber } from "../format.js";
+import { isFeedForward, predict, threshold } from "../forward.js";
+import { toModel } from "../net.js";
+import { state, watch } from "../store.js";
+import { classMark } from "./marks.js";
+import { isStraight, MOST_DRAWN } from "./plane.js";
+import { projectionOf } from "./projection.js";
+
+/** @param {number} value */
+const number = (value) =>
+  math(
+    "mn",
+    {},
+    value === 0 || (Math.abs(value) >= 0.1 && Math.abs(value) < 1000)
+      ? value.toFixed(2).replace("-", "−")
+      : formatNumber(value, Math.abs(value) < 0.1 ? 2 : 6),
+  );
+
+/** w₁x₁ + w₂x₂ + b. @param {number[]} weights @param {number} bias */
+const sum = (weights, bias) =>
+  [...weights, bias].flatMap((value, index) => [
+    ...(index ? [math("mo", {}, value < 0 ? "−" : "+"), number(Math.abs(value))] : [number(value)]),
+    ...(index === weights.length
+      ? []
+      : [
+          math("mspace", { width: "0.15em" }),
+          weights.length === 1 ? math("mi", {}, "x") : math("msub", {}, math("mi", {}, "x"), math("mn", {}, index + 1)),
+        ]),
+  ]);
+
+/** @param {Net} net */
+function equations(net) {
+  const { weights, biases, activation } = toModel(net).layers[0];
+  const equals = () => math("mo", {}, "=");
+  if (net.classes && !net.codes && weights.length > 1)
+    return [t("Each class has a neuron, and the largest net input wins.")];
+  if (weights.length > 2) return [];
+  if (net.classes && weights.flat().every((weight) => weight === 0))
+    return [t("Every weight is zero, so there is no line yet.")];
+  return weights.map((row, j) => {
+    const terms = sum(row, biases[j]);
+    if (net.classes) return math("math", {}, terms, equals(), math("mn", {}, formatNumber(threshold(net))));
+    const wrapped =
+      activation === "linear"
+        ? terms
+        : [math("mi", {}, activation), math("mo", {}, "("), ...terms, math("mo", {}, ")")];
+    return math("math", {}, math("mi", {}, "y"), equals(), wrapped);
+  });
+}
+
+/** @param {[number, number]} spot @param {Net | null} net */
+function reading([x, y], net) {
+  const { data, axes, bounds } = state;
+  const { lift, names, graph } = projectionOf(data, axes);
+  const place = (/** @type {number} */ value, /** @type {[number, number]} */ [low, high]) => {
+    const step = 10 ** Math.round(Math.log10((high - low) / 300));
+    return formatNumber(Math.round(value / step) * step, 12);
+  };
+  const where = `${names[0]} = ${place(x, bounds.x)}${names[1] && !graph ? `,  ${names[1]} = ${place(y, bounds.y)}` : ""}`;
+  if (!net || !isFeedForward(net)) return [where];
+  const { outputs, labels } = predict(net, [lift(x, y)]);
+  const values = outputs[0].length > 4 ? "" : `y = ${outputs[0].map((value) => formatNumber(value, 4)).join(", ")}`;
+  const winner =
+    labels &&
+    h(
+      "span",
+      { class: "chip" },
+      classMark(Math.max(0, data.classes?.indexOf(labels[0]) ?? 0)),
+      h("span", {}, String(labels[0])),
+    );
+  return [h("span", {}, `${where}  →  ${values}`), winner];
+}
+
+function caption() {
+  const { net, data, probe } = state;
+  if (probe) return reading(probe, net);
+  const thinned =
+    data.ids.length > MOST_DRAWN
+      ? t("Showing {shown} of {count} points.", { shown: formatCount(MOST_DRAWN), count: formatCount(data.ids.length) })
+      : "";
+  if (data.width > 2) return [`${t("The regions are a slice through the mean of the other inputs.")} ${thinned}`];
+  if (!net) return [];
+  if (isStraight(net)) return [...equations(net), thinned];
+  if (net.layers.length === 1) return [thinned];
+  const activations = [...new Set(net.layers.map((layer) => layer.activation))].join(", ");
+  const shape = [net.layers[0].inputs, ...net.layers.map((layer) => layer.neurons)].join(" – ");
+  return [
+    `${shape}  ·  ${activations}  ·  ${t("{count} weights", { count: formatCount(net.weights.length) })}  ${thinned}`,
+  ];
+}
+
+export function mountCaption() {
+  const element = byId("caption");
+  watch(["net", "data", "probe", "axes"], ({ data, probe }) => {
+    const next = fill(h("div"), caption());
+    element.ariaLive = probe ? "polite" : "off";
+    if (next.textContent !== element.textContent) element.replaceChildren(...next.childNodes);
+    if (byId("empty").hidden !== data.ids.length > 0) byId("empty").hidden = data.ids.length > 0;
+  });
+}

@@ -1,0 +1,242 @@
+// Draws a plane on a canvas. It knows nothing of the store, so other pages can use it too.
+
+import { isFeedForward, threshold } from "../forward.js";
+import { dot, toModel } from "../net.js";
+import { classIndices, spreadRows } from "../samples.js";
+import { channels, palette } from "../theme.js";
+import { drawAxes } from "./axes.js";
+import { answerOf, graphOf, shade, survey, targetRange } from "./field.js";
+import { sprite } from "./marks.js";
+import { projectionOf } from "./projection.js";
+
+export const MOST_DRAWN = 20_000;
+const [QUICK, FINE] = [1.2e6, 8e6];
+
+/**
+ * @typedef {object} Scene
+ * @property {Data} data
+ * @property {Bounds} bounds
+ * @property {Axes} [axes]
+ * @property {Net | null} [net]
+ * @property {FieldSource | null} [field] shaded in place of the network's answer
+ * @property {Map<number, Share>} [shares] held-out samples are drawn hollow
+ * @property {number[]} [wrong] rows to mark as misclassified
+ * @property {boolean} [untrained] the boundary is drawn dashed
+ * @property {boolean} [moving] a coarser, quicker grid will do
+ * @property {Layer[]} [layers]
+ */
+
+/** Whether each neuron's boundary is a straight line. @param {Net} net */
+export const isStraight = (net) => net.layers.length === 1 && isFeedForward(net) && !net.model.features?.length;
+
+/** Points are smaller where there are many. @param {Data} data @param {Frame} frame */
+export const radiusOf = ({ ids }, { width, colours }) =>
+  Math.round(
+    2 *
+      Math.max(
+        1.5,
+        Math.min(7, 16 / ids.length ** 0.24) * Math.max(colours.zoom, Math.min(1.35, Math.sqrt(width / 560))),
+      ),
+  ) / 2;
+
+/** Rings around rows. @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Data} data @param {number[]} rows @param {number} radius */
+export function ring(context, frame, data, rows, radius) {
+  for (const row of rows) {
+    if (!data.inputs[row]) continue;
+    context.beginPath();
+    context.arc(
+      ...frame.toPixel(...frame.projection.project(data.inputs[row], data.targets?.[row])),
+      radius,
+      0,
+      2 * Math.PI,
+    );
+    context.stroke();
+  }
+}
+
+/** A picture that is painted again only when one of the things it depends on changes. */
+function cachedPicture() {
+  const canvas = document.createElement("canvas");
+  /** @type {unknown[]} */
+  let last = [];
+  /** @param {Frame} frame @param {unknown[]} more @param {(context: CanvasRenderingContext2D) => void} paint */
+  return ({ width, height, ratio, bounds, colours }, more, paint) => {
+    const keys = [width, height, ratio, ...bounds.x, ...bounds.y, colours, ...more];
+    if (keys.some((key, index) => key !== last[index])) {
+      last = keys;
+      Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
+      const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+      context.scale(ratio, ratio);
+      paint(context);
+    }
+    return canvas;
+  };
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Scene} scene */
+function drawPoints(context, frame, { data, shares }) {
+  const { colours, ratio, projection } = frame;
+  const radius = radiusOf(data, frame) * ratio;
+  const classes = classIndices(data);
+  const [least, most] = targetRange(data);
+  const [low, middle, high] = [colours.low, colours.ink, colours.high].map(channels);
+  const colourOf = (/** @type {number} */ row) => {
+    if (data.labels) return colours.classes[classes[row] % colours.classes.length];
+    if (!data.targets || projection.graph) return data.targets ? colours.classes[0] : colours.ink;
+    const lean = Math.round((16 * (data.targets[row][0] - least)) / (most - least) - 8) / 8;
+    return `rgb(${middle.map((value, channel) => value + Math.abs(lean) * ((lean < 0 ? low : high)[channel] - value))})`;
+  };
+  context.resetTransform();
+  const rows = spreadRows(data.ids.length, MOST_DRAWN);
+  // A prime stride visits every row out of order, so that no class is buried under the one that comes last.
+  for (let n = 0; n < rows.length; n++) {
+    const row = rows[rows.length > 500 ? (n * 104_729) % rows.length : n];
+    const mark = sprite(
+      classes[row] ?? 0,
+      radius,
+      colourOf(row),
+      colours.surface,
+      (shares?.get(data.ids[row]) ?? "train") !== "train",
+    );
+    const [left, top] = frame.toPixel(...projection.project(data.inputs[row], data.targets?.[row]));
+    context.drawImage(mark, Math.round(left * ratio - mark.width / 2), Math.round(top * ratio - mark.width / 2));
+  }
+}
+
+/** Each neuron's weight vector, standing on its line and pointing to the side where it fires. @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Net} net @param {number} level */
+function drawWeightVectors(context, { bounds, projection, width, height, colours }, net, level) {
+  const { weights, biases } = toModel(net).layers[0];
+  const centre = projection.lift((bounds.x[0] + bounds.x[1]) / 2, (bounds.y[0] + bounds.y[1]) / 2);
+  for (const [neuron, row] of weights.entries()) {
+    // The net input's slope per pixel.
+    const [a, b] = [
+      (dot(row, projection.across) * (bounds.x[1] - bounds.x[0])) / width,
+      (-dot(row, projection.up) * (bounds.y[1] - bounds.y[0])) / height,
+    ];
+    const slope = Math.hypot(a, b);
+    if (!slope) continue;
+    const length = 46 * colours.zoom;
+    context.save();
+    context.translate(width / 2, height / 2);
+    context.rotate(Math.atan2(b, a));
+    context.translate((level - biases[neuron] - dot(row, centre)) / slope, 0);
+    Object.assign(context, { strokeStyle: colours.accent, fillStyle: colours.accent, lineWidth: 2 * colours.zoom });
+    context.stroke(new Path2D(`M0 0H${length}m-8-5l8 5-8 5`));
+    context.translate(length + 12 * colours.zoom, 0);
+    context.rotate(-Math.atan2(b, a));
+    Object.assign(context, {
+      font: `italic bold ${15 * colours.zoom}px Georgia, serif`,
+      textAlign: "center",
+      textBaseline: "middle",
+    });
+    context.fillText(weights.length > 1 ? `w${"₁₂₃"[neuron]}` : "w", 0, 0);
+    context.restore();
+  }
+}
+
+export class Plane {
+  /** Where things were last drawn. @type {Frame | null} */
+  frame = null;
+  #axes = cachedPicture();
+  #points = cachedPicture();
+
+  /** The canvas takes its size from CSS, and its colours from its parent. @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.size = { width: canvas.clientWidth, height: canvas.clientHeight };
+    /** Called when the canvas needs drawing at a new size. */
+    this.onresize = () => {};
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = { width: contentRect.width, height: contentRect.height };
+      this.onresize();
+    }).observe(canvas);
+  }
+
+  /** A pointer's place in CSS pixels. @param {MouseEvent} event @returns {[number, number]} */
+  locate(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    const { canvas, context } = this;
+    const { width, height } = this.size;
+    if (!width || !height) return;
+    const { data, bounds, net = null, layers = [] } = scene;
+    const { x, y } = bounds;
+    const ratio = devicePixelRatio;
+    const colours = palette(canvas.parentElement ?? undefined);
+    /** @type {Frame} */
+    const frame = {
+      width,
+      height,
+      ratio,
+      bounds,
+      colours,
+      projection: projectionOf(data, scene.axes ?? [0, 1]),
+      toPixel: (a, b) => [((a - x[0]) / (x[1] - x[0])) * width, ((y[1] - b) / (y[1] - y[0])) * height],
+      fromPixel: (left, top) => [x[0] + (left / width) * (x[1] - x[0]), y[1] - (top / height) * (y[1] - y[0])],
+    };
+    this.frame = frame;
+    const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    Object.assign(context, { fillStyle: colours.surface, lineCap: "round", lineJoin: "round" });
+    context.fillRect(0, 0, width, height);
+
+    const stamp = (/** @type {HTMLCanvasElement} */ picture) =>
+      context.drawImage(picture, 0, 0, picture.width / ratio, picture.height / ratio);
+    const isolated = (/** @type {() => void} */ paint) => {
+      context.save();
+      try {
+        paint();
+      } finally {
+        context.restore();
+      }
+    };
+    const drawLayers = (/** @type {boolean} */ above) => {
+      for (const layer of layers) if (!!layer.above === above) isolated(() => layer.draw(context, frame, net));
+    };
+
+    const own = net && answerOf(net, data);
+    const source = scene.field ?? (frame.projection.graph ? null : own);
+    const surveyed = source && survey(source, frame, scene.moving ? QUICK : FINE);
+    const faint = scene.untrained && !scene.field;
+    context.globalAlpha = faint ? 0.45 : 1;
+    if (surveyed) shade(context, surveyed, colours);
+    context.globalAlpha = 1;
+    stamp(this.#axes(frame, frame.projection.names, (picture) => drawAxes(picture, frame)));
+    drawLayers(false);
+    isolated(() => {
+      Object.assign(context, { strokeStyle: colours.ink, lineWidth: (faint ? 1.5 : 2.5) * colours.zoom });
+      if (faint) Object.assign(context, { globalAlpha: 0.7 }).setLineDash([6, 7]);
+      for (const line of surveyed?.boundaries ?? (net && own && frame.projection.graph ? [graphOf(net, frame)] : []))
+        context.stroke(line);
+    });
+    if (
+      net?.classes &&
+      own &&
+      !scene.field &&
+      !faint &&
+      data.plain &&
+      isStraight(net) &&
+      (net.codes || net.layers[0].neurons === 1)
+    ) {
+      drawWeightVectors(context, frame, net, threshold(net));
+    }
+    stamp(this.#points(frame, [data, frame.projection, scene.shares], (picture) => drawPoints(picture, frame, scene)));
+    const radius = radiusOf(data, frame);
+    const wrong = scene.wrong ?? [];
+    Object.assign(context, { strokeStyle: colours.danger, lineWidth: Math.min(1.5, radius / 3) * colours.zoom });
+    ring(
+      context,
+      frame,
+      data,
+      spreadRows(wrong.length, 400).map((n) => wrong[n]),
+      radius * 1.85,
+    );
+    drawLayers(true);
+  }
+}

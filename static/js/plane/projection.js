@@ -1,0 +1,113 @@
+// Which slice of the inputs the plane shows, and how much of it.
+
+import { t } from "../boot.js";
+import { dot } from "../net.js";
+import { extent, inputNames, memo, spreadRows } from "../samples.js";
+
+/** @param {number[][]} rows @param {number} width */
+const mean = (rows, width) =>
+  Array.from({ length: width }, (_, j) => rows.reduce((sum, row) => sum + row[j], 0) / (rows.length || 1));
+
+/**
+ * The two directions of most variance, by power iteration. Columns in different units are standardised first;
+ * many alike, such as pixels, are left as they are.
+ * @param {number[][]} rows @param {number[]} centre
+ */
+function principalComponents(rows, centre) {
+  const deviations = centre.map(
+    (middle, j) => Math.sqrt(rows.reduce((sum, row) => sum + (row[j] - middle) ** 2, 0) / rows.length) || 0,
+  );
+  const sorted = deviations.toSorted((a, b) => a - b);
+  const alike = sorted.length > 30 && sorted[sorted.length - 1] < 3 * sorted[sorted.length >> 1];
+  const spread = deviations.map((deviation, j) => (alike || deviation <= 1e-14 * Math.abs(centre[j]) ? 1 : deviation));
+  const z = rows.map((row) => row.map((value, j) => (value - centre[j]) / spread[j]));
+  /** @type {number[][]} */
+  const found = [];
+  for (const start of [1, 2]) {
+    let direction = centre.map((_, j) => 1 + Math.sin(start * (j + 1)));
+    for (let round = 0; round < 30; round++) {
+      const next = direction.map((value) => value * 1e-9);
+      for (const row of z) {
+        const along = dot(row, direction);
+        for (let j = 0; j < row.length; j++) next[j] += along * row[j];
+      }
+      const overlap = found.length ? dot(next, found[0]) : 0;
+      const apart = next.map((value, j) => value - overlap * (found[0]?.[j] ?? 0));
+      const length = Math.hypot(...apart) || 1;
+      direction = apart.map((value) => value / length);
+    }
+    found.push(direction);
+  }
+  return {
+    read: found.map((v) => v.map((value, j) => value / spread[j])),
+    write: found.map((v) => v.map((value, j) => value * spread[j])),
+  };
+}
+
+/** @param {Data} data @param {Axes} axes @returns {Projection} */
+function makeProjection(data, axes) {
+  const { width } = data;
+  const names = inputNames(data);
+  const graph = width === 1 && !!data.targets;
+  const rows =
+    width > 2
+      ? spreadRows(data.inputs.length, Math.min(2000, Math.ceil(60_000 / width))).map((row) => data.inputs[row])
+      : [];
+  const centre = mean(rows, width);
+  /** @type {Omit<Projection, "lift" | "graph" | "whole">} */
+  let slice;
+  if (axes === "principal" && width > 2) {
+    const { read, write } = principalComponents(rows, centre);
+    const [x0, y0] = read.map((direction) => dot(direction, centre));
+    slice = {
+      names: [t("Component {number}", { number: 1 }), t("Component {number}", { number: 2 })],
+      origin: centre,
+      across: write[0],
+      up: write[1],
+      project: (inputs) => [dot(inputs, read[0]) - x0, dot(inputs, read[1]) - y0],
+    };
+  } else {
+    const [i, j] = axes === "principal" || width < 2 ? [0, 1] : axes;
+    slice = {
+      names: [names[i], graph ? (data.target_columns?.[0] ?? "y") : (names[j] ?? "")],
+      origin: centre.map((value, k) => (k === i || k === j ? 0 : value)),
+      across: centre.map((_, k) => Number(k === i)),
+      up: centre.map((_, k) => Number(k === j)),
+      project: (inputs, targets) => [inputs[i], (graph ? targets?.[0] : inputs[j]) ?? 0],
+    };
+  }
+  const { origin, across, up } = slice;
+  return {
+    ...slice,
+    graph,
+    whole: width <= 2,
+    lift: (x, y) => origin.map((value, k) => value + x * across[k] + y * up[k]),
+  };
+}
+
+const known = memo((/** @type {Data} */ _) => /** @type {Map<string, Projection>} */ (new Map()));
+
+/** @param {Data} data @param {Axes} axes */
+export function projectionOf(data, axes) {
+  const projection = known(data).get(String(axes)) ?? makeProjection(data, axes);
+  known(data).set(String(axes), projection);
+  return projection;
+}
+
+/** Bounds that hold every sample: equal and about the origin for plain data. @param {Data} data @param {Projection} projection @returns {Bounds} */
+export function fitBounds(data, projection) {
+  const places = data.inputs.map((inputs, row) => projection.project(inputs, data.targets?.[row]));
+  const ranges = [0, 1].map((axis) => (places.length ? extent(places.map((place) => place[axis])) : [-1, 1]));
+  const [low, high] = extent(ranges.flat());
+  if (data.plain || !places.length) {
+    const half = Math.max(1.2, 1.12 * Math.max(-low, high));
+    /** @type {[number, number]} */
+    const range = low >= 0 && high <= 1 && high > 0 ? [-0.4, 1.4] : [-half, half];
+    return { x: range, y: range };
+  }
+  const [x, y] = ranges.map(([least, most]) => {
+    const margin = most - least > 1e-12 * Math.abs(most) ? (most - least) * 0.11 : Math.abs(most) * 0.1 || 1;
+    return /** @type {[number, number]} */ ([least - margin, most + margin]);
+  });
+  return { x, y };
+}

@@ -1,0 +1,143 @@
+// The row above the plane: classes, tools, Undo.
+
+import { clearSamples, editData, redo, setAxes, undo } from "../actions.js";
+import { t } from "../boot.js";
+import { byId, h, icon, refill } from "../dom.js";
+import { inputNames } from "../samples.js";
+import { state, update, watch } from "../store.js";
+import { toast } from "../ui/toast.js";
+import { classMark } from "./marks.js";
+import { chosenLabel, modeOf } from "./pointer.js";
+
+const LETTERS = [..."ABCDEF"];
+const MOST_CHIPS = 40;
+
+/** @param {Partial<State["tool"]>} change */
+const setTool = (change) => update({ tool: { ...state.tool, ...change }, probe: null });
+
+/** @param {Label} label */
+const choose = (label) => setTool({ label, mode: state.tool.mode === "brush" ? "brush" : "point" });
+
+/** The classes, and the letters that further ones could take. @param {Data} data */
+function offered({ classes = [], codes, width }) {
+  const spare =
+    codes || width > 2
+      ? []
+      : LETTERS.filter((letter) => !classes.includes(letter)).slice(0, Math.max(0, LETTERS.length - classes.length));
+  return { classes, spare };
+}
+
+/** @param {Label} label */
+function addClass(label) {
+  editData((data) => ({ ...data, classes: [...new Set([...(data.classes ?? []), label])] }), { undoable: false });
+  choose(label);
+}
+
+function chips() {
+  const { data, tool } = state;
+  if (data.targets && data.width === 2) {
+    const onchange = (/** @type {any} */ { target }) =>
+      Number.isFinite(target.valueAsNumber) && setTool({ value: target.valueAsNumber });
+    return [
+      h(
+        "label",
+        { class: "inline" },
+        t("Target"),
+        h("input", { type: "number", step: "any", value: tool.value, "data-key": "value", onchange }),
+      ),
+    ];
+  }
+  const { classes, spare } = offered(data);
+  const placing = data.width <= 2;
+  return [
+    ...classes.slice(0, MOST_CHIPS).map((label, index) =>
+      h(
+        placing ? "button" : "span",
+        {
+          class: "chip",
+          title: label,
+          ...(placing && {
+            "data-key": `class-${index}`,
+            "aria-label": t("Class {name}", { name: label }),
+            "aria-pressed": label === chosenLabel(),
+            onclick: () => choose(label),
+          }),
+        },
+        classMark(index),
+        h("span", {}, String(label)),
+      ),
+    ),
+    !!data.classes &&
+      spare.length > 0 &&
+      h(
+        "button",
+        {
+          class: "icon-button",
+          "data-key": "more",
+          title: t("Add a class"),
+          "aria-label": t("Add a class"),
+          onclick: () => addClass(spare[0]),
+        },
+        icon("plus"),
+      ),
+  ];
+}
+
+/** With more than two inputs, the user picks which two to see. */
+function axisPickers() {
+  const { data, axes } = state;
+  if (data.width <= 2) return [];
+  const names = inputNames(data);
+  const picker = (/** @type {0 | 1} */ axis) => {
+    const onchange = (/** @type {any} */ { target }) => {
+      if (target.value === "principal") return setAxes("principal");
+      const [chosen, old] = [Number(target.value), axes === "principal" ? [0, 1] : axes];
+      const other = old[1 - axis] === chosen ? old[axis] : old[1 - axis];
+      setAxes(axis ? [other, chosen] : [chosen, other]);
+    };
+    return h(
+      "label",
+      { class: "inline" },
+      h("span", { "aria-hidden": true }, axis ? "↑" : "→"),
+      h(
+        "select",
+        { "data-key": `axis-${axis}`, "aria-label": axis ? t("Vertical axis") : t("Horizontal axis"), onchange },
+        h("option", { value: "principal" }, t("Component {number}", { number: axis + 1 })),
+        names.map((name, index) =>
+          h("option", { value: index, selected: axes !== "principal" && axes[axis] === index }, name),
+        ),
+      ),
+    );
+  };
+  return [picker(0), picker(1)];
+}
+
+export function mountTools() {
+  /** @type {HTMLButtonElement[]} */
+  const modes = [...byId("modes").querySelectorAll("[data-mode]")];
+  for (const button of modes) button.onclick = () => setTool({ mode: /** @type {any} */ (button.dataset.mode) });
+  byId("undo").onclick = undo;
+  byId("redo").onclick = redo;
+  byId("clear").onclick = () => {
+    clearSamples();
+    toast(t("The points are cleared."), { actions: [{ label: t("Bring them back"), run: undo }] });
+  };
+  watch(["undoable", "redoable"], ({ undoable, redoable }) => {
+    [byId("undo").disabled, byId("redo").disabled] = [!undoable, !redoable];
+  });
+  /** @type {unknown[]} */
+  let seen = [];
+  watch(["data", "tool", "axes"], ({ data, tool, axes }) => {
+    byId("clear").disabled = !data.ids.length;
+    const now = [data.classes, data.columns, data.width, data.task, tool, axes];
+    if (now.every((value, index) => value === seen[index])) return;
+    seen = now;
+    refill(byId("classes"), chips());
+    refill(byId("axes"), axisPickers());
+    byId("plane").dataset.mode = modeOf();
+    for (const button of modes) {
+      button.ariaPressed = String(button.dataset.mode === modeOf());
+      button.hidden = data.width > 2 && ["point", "brush"].includes(button.dataset.mode ?? "");
+    }
+  });
+}

@@ -1,0 +1,157 @@
+// The playground's plane: what it shows of the state, and how that moves.
+
+import { byId, reducedMotion } from "../dom.js";
+import { paceOf } from "../experiment.js";
+import { layers, shadings } from "../extend.js";
+import { memo } from "../samples.js";
+import { state, update, watch } from "../store.js";
+import { linesOf } from "./field.js";
+import { isStraight, Plane, radiusOf, ring } from "./plane.js";
+import { assess } from "./score.js";
+
+const GLIDE = 240;
+const PULSE = 600;
+const TRAIL = 7;
+const SETTLE = 160;
+
+/** `plane.frame` says where things are, and `plane.canvas` is #plane. */
+export const plane = new Plane(byId("plane"));
+
+/** @type {{from: Net, to: Net, began: number, lasts: number} | null} */
+let glide = null;
+/** @type {Net | null} */
+let shown = null;
+/** @type {{row: number, began: number} | null} */
+let pulse = null;
+/** @type {ReturnType<typeof assess>} */
+let assessed = { wrong: [], score: null };
+let [frameRequest, settleTimer] = [0, 0];
+
+/** The network on its way to `state.net`. @param {number} now */
+function glided(now) {
+  if (!glide || now >= glide.began + glide.lasts) {
+    glide = null;
+    return state.net;
+  }
+  // It sets off a frame in, so that the very first drawing has already moved.
+  const eased = 1 - (1 - Math.min(1, (now - glide.began + 16) / glide.lasts)) ** 3;
+  const { from, to } = glide;
+  return { ...to, weights: to.weights.map((weight, i) => from.weights[i] + eased * (weight - from.weights[i])) };
+}
+
+const trailLines = memo((/** @type {Net} */ _) => ({ key: "", lines: /** @type {Path2D[]} */ ([]) }));
+
+/** Where a straight line has been. @type {Layer} */
+const trail = {
+  id: "trail",
+  draw(context, frame, net) {
+    if (!net || !isStraight(net) || state.field || !state.trained || net.layers[0].neurons > 3) return;
+    const end = state.moment ?? state.history.snapshots.length - 1;
+    const earlier = state.history.snapshots.slice(Math.max(0, end - TRAIL), end);
+    const key = JSON.stringify([frame.width, frame.height, frame.bounds, state.axes]);
+    context.strokeStyle = frame.colours.ink;
+    context.lineWidth = frame.colours.zoom;
+    for (const [index, snapshot] of earlier.entries()) {
+      const kept = trailLines(snapshot.net);
+      if (kept.key !== key) Object.assign(kept, { key, lines: linesOf(snapshot.net, state.data, frame, 4e4) });
+      context.globalAlpha = 0.3 * 0.72 ** (earlier.length - 1 - index);
+      for (const line of kept.lines) context.stroke(line);
+    }
+  },
+};
+
+/** The sample being corrected, highlighted samples, and the probe. @type {Layer} */
+const emphasis = {
+  id: "emphasis",
+  above: true,
+  draw(context, frame) {
+    const { data, probe, highlight, status } = state;
+    const radius = radiusOf(data, frame);
+    Object.assign(context, { strokeStyle: frame.colours.accent, lineWidth: 2 * frame.colours.zoom });
+    const stepped =
+      state.update && (status === "paused" || reducedMotion.matches) && status !== "done" ? [state.update.sample] : [];
+    ring(context, frame, data, [...highlight, ...stepped], radius * 1.85 + 3);
+    if (probe) context.stroke(new Path2D(`M${frame.toPixel(...probe)}m-13 0h8m10 0h8m-13-13v8m0 10v8`));
+    if (!pulse) return;
+    const age = (performance.now() - pulse.began) / PULSE;
+    context.globalAlpha = Math.max(0, 1 - age);
+    ring(context, frame, data, [pulse.row], radius * (1.6 + 3.2 * Math.sqrt(age)));
+    if (age >= 1) pulse = null;
+  },
+};
+
+/** @param {boolean} moving */
+function draw(moving) {
+  cancelAnimationFrame(frameRequest);
+  clearTimeout(settleTimer);
+  const { data, bounds, axes, shares, trained } = state;
+  shown = glided(performance.now());
+  plane.draw({
+    data,
+    bounds,
+    axes,
+    shares,
+    moving,
+    net: shown,
+    field: state.field ?? (shown && shadings.active()[0]?.source(shown, state)),
+    wrong: trained && !state.field ? assessed.wrong : [],
+    untrained: !trained,
+    layers: [trail, ...layers.active(), emphasis],
+  });
+  if (glide || pulse) frameRequest = requestAnimationFrame(() => draw(true));
+  else if (moving && state.status !== "running") {
+    settleTimer = setTimeout(() => {
+      if (assessed.score?.exact === false) measure(2e7);
+      draw(false);
+    }, SETTLE);
+  }
+}
+
+/** @param {number} budget */
+function measure(budget) {
+  assessed = assess(state.net, state.data, state.shares, budget);
+  update({ score: assessed.score });
+}
+
+export function mountPlane() {
+  /** @type {Partial<State>} */
+  let seen = {};
+  plane.onresize = () => draw(true);
+  watch(
+    [
+      "data",
+      "net",
+      "bounds",
+      "axes",
+      "shares",
+      "trained",
+      "status",
+      "update",
+      "field",
+      "highlight",
+      "probe",
+      "pins",
+      "look",
+      "extensions",
+    ],
+    () => {
+      const { net, data, shares, status, update: step } = state;
+      const { speed } = paceOf(state);
+      const followable =
+        !reducedMotion.matches && state.trained && (status !== "running" || (speed !== null && speed <= 15));
+      if (net !== seen.net) {
+        const lasts = status === "running" ? Math.min(GLIDE, 1000 / (speed ?? 1)) : GLIDE;
+        const alike = net && shown && net.weights.length === shown.weights.length && data.width === shown.model.inputs;
+        glide =
+          followable && alike && shown && state.moment === null
+            ? { from: shown, to: net, began: performance.now(), lasts }
+            : null;
+      }
+      if (step && step !== seen.update && followable) pulse = { row: step.sample, began: performance.now() };
+      if (net !== seen.net || data !== seen.data || shares !== seen.shares) measure(7e5);
+      seen = { net, data, shares, update: step };
+      Object.assign(plane.canvas.dataset, { points: data.ids.length, epoch: state.epoch, status });
+      draw(true);
+    },
+  );
+}

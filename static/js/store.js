@@ -1,0 +1,108 @@
+// The one state. Views watch it and call actions; they never call each other.
+
+import { History } from "./history.js";
+
+/** @type {State} */
+export const state = {
+  data: { task: "classes", width: 2, plain: true, ids: [], inputs: [], labels: [], classes: ["A", "B"] },
+  network: { kind: "perceptron" },
+  training: {},
+  setups: {},
+  watching: true,
+  axes: [0, 1],
+  bounds: { x: [-1.2, 1.2], y: [-1.2, 1.2] },
+  pace: null,
+  tool: { mode: "point", label: null, value: 1 },
+  undoable: false,
+  redoable: false,
+  connection: "connecting",
+  status: "idle",
+  trained: false,
+  interrupted: false,
+  net: null,
+  epoch: 0,
+  history: new History(),
+  moment: null,
+  settings: null,
+  shares: new Map(),
+  stableRate: null,
+  update: null,
+  result: null,
+  advice: [],
+  problem: null,
+  score: null,
+  field: null,
+  highlight: [],
+  probe: null,
+  pins: [],
+  tab: null,
+  stage: "plane",
+  look: 0,
+  extensions: 0,
+};
+
+/** @typedef {{keys: (keyof State)[], run: (state: State) => void, now: boolean}} Watcher */
+
+/** @type {Set<Watcher>} */
+const watchers = new Set();
+/** @type {Set<Watcher>} */
+const due = new Set();
+
+/** @param {Watcher} watcher */
+function call(watcher) {
+  // One broken view must not stop the others.
+  try {
+    watcher.run(state);
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+function flush() {
+  for (const watcher of [...due]) {
+    due.delete(watcher);
+    if (watchers.has(watcher)) call(watcher);
+  }
+}
+
+/** @param {Partial<State>} patch */
+export function update(patch) {
+  const keys = /** @type {(keyof State)[]} */ (Object.keys(patch));
+  // The history grows in place, so naming it counts as a change.
+  const changed = keys.filter((key) => key === "history" || patch[key] !== state[key]);
+  Object.assign(state, patch);
+  for (const watcher of watchers) {
+    if (!watcher.keys.some((key) => changed.includes(key))) continue;
+    if (watcher.now) call(watcher);
+    else if (!due.has(watcher)) {
+      due.add(watcher);
+      requestAnimationFrame(flush);
+    }
+  }
+}
+
+/** @param {Watcher} watcher */
+function subscribe(watcher) {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+/**
+ * For views: run now, and then at most once a frame when any of `keys` has changed. Returns a way to stop.
+ * @param {(keyof State)[]} keys @param {(state: State) => void} run
+ */
+export function watch(keys, run) {
+  const watcher = { keys, run, now: false };
+  const stop = subscribe(watcher);
+  call(watcher);
+  return stop;
+}
+
+/**
+ * For logic: run on every change of `keys`, at once, in a hidden tab too.
+ * @param {(keyof State)[]} keys @param {(state: State) => void} run
+ */
+export const listen = (keys, run) => subscribe({ keys, run, now: true });
+
+/** Ask every canvas and chart to draw again. */
+export const redraw = () => update({ look: state.look + 1 });

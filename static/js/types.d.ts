@@ -1,0 +1,256 @@
+// The shapes that the page's modules share. Those of the server are described in docs/api.md.
+
+type Label = string | number | boolean;
+type Share = "train" | "validation" | "test";
+type Task = "classes" | "numbers" | "series" | "clusters" | "patterns";
+type Unit = "epoch" | "sample" | "correction";
+type Settings = Record<string, any>;
+type NetworkSettings = Settings & { kind: string };
+type Column = { name: string; categories?: string[] | null };
+type Scale = { centre: number[]; spread: number[] };
+type Scaling = { inputs: Scale; targets: Scale };
+type ModelLayer = { weights: number[][]; biases: number[]; activation: string };
+type Model = Settings & { kind: string; inputs: number; layers: ModelLayer[]; classes?: Label[] | null };
+type Experiment = { data: Settings; network: NetworkSettings; training?: Settings };
+type Cure = { label: string; network?: Settings; training?: Settings };
+type Advice = { code: string; message: string; cure?: Cure | null };
+type Metrics = { mse: number; mae: number; accuracy?: number | null; r2?: number | null; confusion?: number[][] };
+type Result = Settings & { stop: string; epochs: number; model: Model; metrics: Partial<Record<Share, Metrics>> };
+type Update = { epoch: number; sample: number; changed: boolean; weights: number[]; trace?: any };
+
+/** The samples on the page. Never changed in place. Every list but `classes` and `codes` has an entry per sample. */
+interface Data {
+  task: Task;
+  /** Inputs per sample, known even when there is no sample. */
+  width: number;
+  /** Small numbers with no units, such as clicked points: they train unscaled, on equal axes. */
+  plain: boolean;
+  ids: number[];
+  inputs: number[][];
+  labels?: Label[];
+  targets?: number[][];
+  split?: (Share | null)[];
+  owners?: (string | null)[];
+  /** A class's place here gives its colour and shape. Some may have no sample yet. */
+  classes?: Label[];
+  /** Each class's targets, where the classes came as binary codes. */
+  codes?: number[][];
+  series?: boolean;
+  columns?: Column[];
+  target_columns?: string[];
+  name?: string;
+  preset?: { name: string; samples?: number; noise?: number; seed?: number };
+}
+
+interface Sample {
+  inputs: number[];
+  label?: Label;
+  targets?: number[];
+  owner?: string | null;
+}
+
+type NetLayer = { inputs: number; neurons: number; activation: string; offset: number };
+
+/** A network at one moment. Never changed in place. */
+interface Net {
+  /** The model without its weights. */
+  model: Settings & { kind: string; inputs: number };
+  layers: NetLayer[];
+  /** Flat and in scaled units, as in the stream. */
+  weights: Float64Array;
+  scaling: Scaling | null;
+  classes: Label[] | null;
+  codes: number[][] | null;
+}
+
+/** Signals have a row per input or neuron: signal `j` of sample `s` is at `j * count + s`. */
+type Batch = { signals: Float64Array; count: number };
+type Answer = { count: number; layers: Float64Array[]; nets: Float64Array; outputs: Float64Array };
+
+type Bounds = { x: [number, number]; y: [number, number] };
+type Axes = [number, number] | "principal";
+type Pace = { unit: Unit; speed: number | null };
+type Setup = { network: NetworkSettings; training: Settings };
+type Snapshot = { epoch: number; net: Net };
+
+/** What Undo brings back. */
+interface Work extends Setup {
+  data: Data;
+  /** The settings of the kinds that are not showing. */
+  setups: Record<string, Setup>;
+  /** Whether settings left open take the page's defaults for watching, or the server's. */
+  watching: boolean;
+  axes: Axes;
+  bounds: Bounds;
+  /** Null for a pace that suits the network. */
+  pace: Pace | null;
+}
+
+interface SavedRun {
+  net: Omit<Net, "weights"> & { weights: number[] };
+  epoch: number;
+  first: number;
+  errors: Partial<Record<Share, number[]>>;
+  settings: Setup | null;
+  shares: [number, Share][];
+}
+
+type Workspace = Work & { format: 1; run?: SavedRun | null };
+
+interface State extends Work {
+  tool: { mode: "point" | "brush" | "erase" | "probe"; label: Label | null; value: number };
+  undoable: boolean;
+  redoable: boolean;
+  connection: "connecting" | "warming" | "ready" | "offline";
+  status: "idle" | "running" | "paused" | "done";
+  /** Whether the weights have moved from where they start. */
+  trained: boolean;
+  /** Whether a lost connection stopped the run. */
+  interrupted: boolean;
+  net: Net | null;
+  epoch: number;
+  history: import("./history.js").History;
+  /** The snapshot that the timeline has gone back to. */
+  moment: number | null;
+  /** The settings in force, with the server's defaults filled in. */
+  settings: Setup | null;
+  /** The share of each held-out or training sample, by id. Empty if nothing is held out. */
+  shares: Map<number, Share>;
+  stableRate: number | null;
+  update: Update | null;
+  result: Result | null;
+  advice: Advice[];
+  problem: { message: string; field: string } | null;
+  /** Accuracy or R² of the weights now, measured by the plane. */
+  score: { name: "accuracy" | "r2"; value: number; exact: boolean } | null;
+  /** Shaded in place of the network's answer. */
+  field: FieldSource | null;
+  /** Rows to ring on the plane. */
+  highlight: number[];
+  probe: [number, number] | null;
+  pins: Pin[];
+  tab: string | null;
+  stage: string;
+  /** Counts changes of theme, and of anything else that means "draw again". */
+  look: number;
+  /** Counts registered extensions. */
+  extensions: number;
+}
+
+interface Pin {
+  name: string;
+  colour: number;
+  net: Net;
+  history: import("./history.js").History;
+}
+
+/** A flat slice through the space of inputs. */
+interface Projection {
+  names: [string, string];
+  /** Whether the vertical axis is the target, as with one input and numbers to fit. */
+  graph: boolean;
+  /** Whether a spot on the plane fixes every input. */
+  whole: boolean;
+  /** The inputs at (x, y) are origin + x × across + y × up. */
+  origin: number[];
+  across: number[];
+  up: number[];
+  project(inputs: number[], targets?: number[]): [number, number];
+  lift(x: number, y: number): number[];
+}
+
+/** Regions have a margin per region, above zero inside it. Values are shaded from `range[0]` to `range[1]`. */
+type Field =
+  | { margins: Float64Array[]; colours?: number[]; softness?: number }
+  | { values: Float64Array; range: [number, number]; level?: number };
+
+interface FieldSource {
+  /** About how many multiplications one spot takes. The grid is coarser where this is large. */
+  cost: number;
+  evaluate(grid: Batch): Field;
+}
+
+type Palette = Record<"ink" | "muted" | "line" | "grid" | "surface" | "accent" | "danger" | "low" | "high", string> & {
+  classes: string[];
+  font: string;
+  /** How much larger than usual lines and type are drawn: the CSS property --zoom. */
+  zoom: number;
+};
+
+/** Where things are on a plane, in CSS pixels. */
+interface Frame {
+  width: number;
+  height: number;
+  ratio: number;
+  bounds: Bounds;
+  projection: Projection;
+  colours: Palette;
+  toPixel(x: number, y: number): [number, number];
+  fromPixel(left: number, top: number): [number, number];
+}
+
+interface Extension {
+  id: string;
+  order?: number;
+  when?(state: State): boolean;
+}
+interface Tab extends Extension {
+  label: string;
+  mount(panel: HTMLElement): unknown;
+}
+interface Stage extends Extension {
+  mount(panel: HTMLElement): unknown;
+}
+interface Action extends Extension {
+  place: "header" | "data" | "tools" | "curve";
+  label: string;
+  icon?: string;
+  run(button: HTMLButtonElement): unknown;
+}
+interface Layer extends Extension {
+  /** Drawn over the points, not under them. */
+  above?: boolean;
+  draw(context: CanvasRenderingContext2D, frame: Frame, net: Net | null): void;
+}
+interface Shading extends Extension {
+  source(net: Net, state: State): FieldSource | null;
+}
+type Choice = { label: string; run(): unknown; icon?: string; hint?: string; primary?: boolean };
+
+interface RuleEntry {
+  name: string;
+  label: string;
+  summary: string;
+  settings: Settings;
+  whole_batch: boolean;
+  traceable: boolean;
+}
+interface KindEntry {
+  name: string;
+  label: string;
+  summary: string;
+  supervised: boolean;
+  measure: string;
+  network: string[];
+  activations: string[];
+  output_activations: string[];
+  inits: string[];
+  rules: RuleEntry[];
+}
+interface FieldEntry {
+  title: string;
+  description: string;
+  type: "integer" | "number" | "boolean" | "choice" | "other";
+  minimum?: number;
+  exclusiveMinimum?: number;
+  maximum?: number;
+  exclusiveMaximum?: number;
+  choices?: { value: any; label: string }[];
+}
+type PresetEntry = { name: string; label: string; task: Task; kind: string; adjustable: boolean };
+interface Catalogue {
+  kinds: KindEntry[];
+  presets: PresetEntry[];
+  fields: Record<"data" | "network" | "training", Record<string, FieldEntry>>;
+  limits: Record<string, number>;
+}

@@ -1,0 +1,41 @@
+import { t } from "../boot.js";
+import { byId, h, icon } from "../dom.js";
+
+/**
+ * A passing message, with buttons for the next step. Returns a way to dismiss it.
+ * @param {string} message @param {{actions?: Choice[], tone?: "info" | "error", sticky?: boolean}} [options]
+ */
+export function toast(message, { actions = [], tone = "info", sticky = false } = {}) {
+  const dismiss = () => element.remove();
+  const buttons = actions.map(({ label, run }) =>
+    h("button", { class: "button small", onclick: () => [dismiss(), attempt(run)] }, label),
+  );
+  const element = h(
+    "div",
+    { class: `toast slate ${tone}`, role: tone === "error" ? "alert" : "status" },
+    h("p", {}, message),
+    buttons,
+    h("button", { class: "icon-button", "aria-label": t("Dismiss"), onclick: dismiss }, icon("close")),
+  );
+  // An open dialog makes the rest of the page inert, so a toast goes inside it.
+  const dialog = [...document.querySelectorAll("dialog:modal")].at(-1);
+  const shelf = dialog
+    ? (dialog.querySelector(".toasts") ?? dialog.appendChild(h("div", { class: "toasts" })))
+    : byId("toasts");
+  for (const other of [...shelf.children]) if (other.firstChild.textContent === message) other.remove();
+  shelf.append(element);
+  if (!sticky) setTimeout(dismiss, tone === "error" || actions.length ? 10_000 : 4000);
+  return dismiss;
+}
+
+/** Run something that may be refused, and show why if it is. @template T @param {() => T} work */
+export async function attempt(work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Error) || error.name === "AbortError") return;
+    toast(error.message, { tone: "error" });
+    // Refusals are plain Errors. Anything else is a fault, which belongs in the console too.
+    if (error.name !== "Error") reportError(error);
+  }
+}

@@ -1,0 +1,171 @@
+// The error curve. Plotly is slow beside a frame, so it gets a thinned curve, and only a share of the time.
+
+import { t } from "../boot.js";
+import { kindOf } from "../catalogue.js";
+import { byId } from "../dom.js";
+import { watchVisible } from "../extend.js";
+import { roundStep } from "../format.js";
+import { plain, plot } from "../plotly.js";
+import { seek } from "../run.js";
+import { extent } from "../samples.js";
+import { state } from "../store.js";
+import { palette, translucent } from "../theme.js";
+
+const BUCKETS = 300;
+const SHORTEST_PAUSE = 100;
+const PAUSE_PER_MILLISECOND = 10;
+
+/** The lowest and highest error of each stretch of epochs, so that no spike is lost. @param {Float64Array} errors @param {number} first */
+export function thin(errors, first) {
+  // A power of two keeps the stretches in place as the curve grows, so it does not shimmer.
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(errors.length / BUCKETS)));
+  const kept = new Set(errors.length ? [0] : []);
+  for (let start = 0; start < errors.length; start += stride) {
+    let [low, high] = [start, start];
+    for (let at = start, end = Math.min(errors.length, start + stride); at < end; at++) {
+      if (errors[at] < errors[low]) low = at;
+      if (errors[at] > errors[high]) high = at;
+    }
+    kept.add(Math.min(low, high)).add(Math.max(low, high));
+  }
+  if (errors.length) kept.add(errors.length - 1);
+  return { x: [...kept].map((at) => first + at), y: [...kept].map((at) => errors[at]) };
+}
+
+/** @param {HTMLElement} element @param {boolean} logarithmic */
+function chart(element, logarithmic) {
+  const { history, pins, moment, epoch, training, result } = state;
+  const colours = palette(element.parentElement ?? element);
+  /** @param {string} name @param {Float64Array} errors @param {number} first @param {Settings} line */
+  const trace = (name, errors, first, line) => ({
+    ...thin(errors, first),
+    name: plain(name),
+    mode: errors.length < 25 ? "lines+markers" : "lines",
+    line: { width: 1.5 * colours.zoom, ...line },
+    marker: { size: 6 * colours.zoom },
+    hovertemplate: "%{y:.6~g}",
+  });
+  const kind = kindOf(state);
+  const held = [
+    { errors: history.errors("validation"), name: t("validation"), color: colours.low },
+    { errors: history.errors("test"), name: t("test"), color: colours.high },
+  ].flatMap(({ errors, name, color }) => (errors ? [trace(name, errors, history.first, { color })] : []));
+  const name = held.length ? t("training") : pins.length ? t("this run") : kind.supervised ? t("MSE") : kind.measure;
+  const own = trace(name, history.errors() ?? new Float64Array(), history.first, {
+    color: colours.accent,
+    width: 2.25 * colours.zoom,
+  });
+  const filled = kind.supervised &&
+    !logarithmic &&
+    !pins.length && { fill: "tozeroy", fillcolor: translucent(colours.accent, 0.08) };
+  const pinned = pins.map((pin) =>
+    trace(pin.name, pin.history.errors() ?? new Float64Array(), pin.history.first, {
+      color: colours.classes[pin.colour],
+    }),
+  );
+  const traces = [{ ...own, ...filled }, ...held, ...pinned];
+
+  const last = Math.max(...traces.map(({ x }) => x.at(-1) ?? 0));
+  // While training, the axis grows in round steps and the curve runs along it.
+  const end = Math.max(5, state.status === "running" ? roundStep(last + 1) : last);
+  const { goal } = training;
+  const values = [...traces.flatMap(({ y }) => y), ...(goal == null ? [] : [goal])];
+  const [low, high] = extent(logarithmic ? values.filter((value) => value > 0).map(Math.log10) : [0, ...values]);
+  const margin = (high - low || 1) * 0.06;
+  const range =
+    low > high
+      ? [-3, 0]
+      : logarithmic
+        ? [low - margin, high + margin]
+        : [low - margin / 2, high > low ? high + margin : 1];
+  const guide = { type: "line", line: { color: colours.muted, width: 1, dash: "dot" } };
+  const marked = moment !== null || (result && epoch !== result.epochs);
+  const layout = {
+    hovermode: "x unified",
+    dragmode: false,
+    showlegend: held.length > 0,
+    legend: {
+      orientation: "h",
+      x: 1,
+      xanchor: "right",
+      y: 1,
+      yanchor: "top",
+      itemclick: false,
+      itemdoubleclick: false,
+    },
+    margin: { l: 44 * colours.zoom, r: 14, t: 8, b: 22 * colours.zoom },
+    xaxis: {
+      range: [history.first - end * 0.015, end * 1.015],
+      fixedrange: true,
+      automargin: false,
+      showgrid: false,
+      nticks: 6,
+      hoverformat: ",d",
+      spikethickness: 1,
+      spikecolor: colours.muted,
+      ...(end < 8 && { dtick: 1 }),
+    },
+    yaxis: {
+      range,
+      type: logarithmic ? "log" : "linear",
+      fixedrange: true,
+      automargin: false,
+      nticks: 6,
+      exponentformat: "power",
+      minexponent: 3,
+      ...(logarithmic && high - low > 1.5 && { dtick: Math.ceil((high - low) / 5) }),
+    },
+    shapes: [
+      ...(goal != null && (goal > 0 || !logarithmic)
+        ? [
+            {
+              ...guide,
+              xref: "paper",
+              x0: 0,
+              x1: 1,
+              y0: goal,
+              y1: goal,
+              label: { text: t("goal"), textposition: "start", yanchor: "bottom" },
+            },
+          ]
+        : []),
+      ...(marked ? [{ ...guide, yref: "paper", x0: epoch, x1: epoch, y0: 0, y1: 1 }] : []),
+    ],
+  };
+  return { traces: traces.map((line, index) => ({ ...line, showlegend: index <= held.length })), layout };
+}
+
+/** Go back to the kept weights nearest an epoch. @param {number} epoch */
+function seekEpoch(epoch) {
+  const { snapshots } = state.history;
+  const distance = (/** @type {number} */ index) => Math.abs(snapshots[index].epoch - epoch);
+  seek(snapshots.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), 0));
+}
+
+export function setup() {
+  const [element, log] = ["curve", "log"].map(byId);
+  let [busy, again] = [false, false];
+  async function draw() {
+    again = busy;
+    if (busy) return;
+    busy = true;
+    const [began, first] = [performance.now(), !element.on];
+    const { traces, layout } = chart(element, log.ariaPressed === "true");
+    const drawn = await plot(element, traces, layout).catch((error) => error.name !== "Error" && reportError(error));
+    if (first && drawn) element.on("plotly_click", (/** @type {any} */ { points }) => seekEpoch(points[0].x));
+    const pause = first ? 0 : Math.min(1000, (performance.now() - began) * PAUSE_PER_MILLISECOND);
+    setTimeout(
+      () => {
+        busy = false;
+        if (again) draw();
+      },
+      Math.max(SHORTEST_PAUSE, state.status === "running" ? pause : 0),
+    );
+  }
+  log.onclick = () => {
+    log.ariaPressed = String(log.ariaPressed !== "true");
+    draw();
+  };
+  // A task of its own keeps Plotly out of the frame that moves the boundary.
+  watchVisible(element, ["history", "pins", "moment", "status", "training", "connection"], () => setTimeout(draw));
+}

@@ -1,0 +1,34 @@
+// Work that other tabs and earlier visits left in the browser.
+
+import { boot, t } from "../boot.js";
+import { catalogue } from "../catalogue.js";
+import { actions } from "../extend.js";
+import { formatCount } from "../format.js";
+import { keptWork, ownRecord, readWork } from "../storage.js";
+import { openMenu } from "../ui/menu.js";
+import { loadWorkspace } from "../workspace.js";
+
+/** @param {import("../storage.js").Summary} summary @returns {Choice} */
+const choice = ({ id, name, preset, kind, count, saved }) => ({
+  label: `${name ?? catalogue.presets.find((entry) => entry.name === preset)?.label ?? t("Your points")} · ${formatCount(count)}`,
+  hint: `${catalogue.kinds.find((entry) => entry.name === kind)?.label ?? kind} · ${new Date(saved).toLocaleString(boot.language, { dateStyle: "medium", timeStyle: "short" })}`,
+  run: async () => loadWorkspace(await readWork(id)),
+});
+
+export async function setup() {
+  const others = async () => (await keptWork()).filter(({ id }) => id !== ownRecord());
+  const offer = async () => {
+    if (!(await others()).length) return;
+    actions.add({
+      id: "recent",
+      place: "data",
+      order: 90,
+      label: t("Earlier work"),
+      icon: "clock",
+      run: async (button) => openMenu(button, (await others()).map(choice)),
+    });
+    removeEventListener("focus", offer);
+  };
+  addEventListener("focus", offer);
+  await offer();
+}

@@ -1,0 +1,210 @@
+// The network and its training. A few settings show; whatever else applies is folded.
+
+import { setSettings } from "../actions.js";
+import { t } from "../boot.js";
+import { applicable, catalogue, kindOf, ruleOf } from "../catalogue.js";
+import { byId, h, icon, refill, setText } from "../dom.js";
+import { describe } from "../experiment.js";
+import { state, watch } from "../store.js";
+import { batchBox, chooser, fieldRow, listBox, multiple, numberBox, slider, toggle } from "./controls.js";
+
+const IN_VIEW = ["hidden", "activation", "units", "rule", "learning_rate", "vigilance"];
+const RATES = [-4, -3, -2, -1, 0].flatMap((power) => [1, 2, 3, 5].map((factor) => Number(`${factor}e${power}`)));
+const SHARES = Array.from({ length: 21 }, (_, n) => n / 20);
+
+/** @param {"network" | "training"} group @param {string} name */
+function row(group, name) {
+  const field = catalogue.fields[group][name];
+  const [kind, rule] = [kindOf(state), ruleOf(state)];
+  const inForce = state.settings?.[group][name];
+  /** @type {import("./controls.js").Control} */
+  const control = {
+    id: `setting-${name}`,
+    field,
+    value: state[group][name],
+    fallback:
+      (state.trained && name === "epochs" ? rule.settings[name] : inForce) ??
+      describe(state)[group][name] ??
+      rule.settings[name],
+    set: (value) => setSettings({ [group]: { [name]: value } }),
+  };
+  const labelled = (/** @type {string[]} */ names, from = field) =>
+    names.map((value) => ({ value, label: from.choices?.find((choice) => choice.value === value)?.label ?? value }));
+  const only = (/** @type {Node} */ input) => fieldRow(control, [input]);
+  switch (name) {
+    case "rule":
+      return fieldRow(
+        control,
+        [
+          chooser(
+            { ...control, value: rule.name },
+            kind.rules.map(({ name, label }) => ({ value: name, label })),
+          ),
+        ],
+        rule.summary,
+      );
+    case "activation": {
+      const single = (/** @type {any} */ value) =>
+        Array.isArray(value) && new Set(value).size === 1 ? value[0] : value;
+      return only(
+        chooser(
+          { ...control, value: single(control.value), fallback: single(control.fallback) },
+          labelled(kind.activations, catalogue.fields.network.output_activation),
+        ),
+      );
+    }
+    case "output_activation":
+      return only(chooser(control, labelled(kind.output_activations)));
+    case "init":
+      return only(
+        chooser(
+          state.network.start ? { ...control, value: null, fallback: t("given") } : control,
+          labelled(kind.inits),
+        ),
+      );
+    case "features":
+      return only(
+        multiple(control, [
+          { value: "squares", label: "x²" },
+          { value: "product", label: "x₁x₂" },
+          { value: "sines", label: "sin x" },
+        ]),
+      );
+    case "scale":
+      return only(toggle({ ...control, fallback: !!state.net?.scaling }));
+    case "batch":
+      return only(batchBox(control));
+    case "units":
+      return only(listBox(control, (values) => (values.length === 1 ? values[0] : values)));
+    case "learning_rate":
+      return fieldRow(control, [numberBox(control), slider(control, RATES)]);
+    case "vigilance":
+      return fieldRow(control, [numberBox(control), slider(control, SHARES)]);
+    case "goal":
+      return only(numberBox({ ...control, fallback: t("none") }));
+  }
+  if (field.type === "choice") return only(chooser(control, field.choices ?? []));
+  if (field.type === "boolean") return only(toggle(control));
+  return only(
+    field.type === "other" ? listBox({ ...control, fallback: control.fallback ?? t("none") }) : numberBox(control),
+  );
+}
+
+function kinds() {
+  const { task } = state.data;
+  const current = kindOf(state);
+  const [main, others] = [
+    catalogue.kinds.filter((kind) => kind.supervised),
+    catalogue.kinds.filter((kind) => !kind.supervised),
+  ];
+  const forPatterns = (/** @type {KindEntry} */ kind) =>
+    catalogue.presets.some((preset) => preset.kind === kind.name && preset.task === "patterns");
+  const suited = others.filter((kind) => forPatterns(kind) === (task === "patterns"));
+  const first = ["clusters", "patterns"].includes(task) ? suited : main;
+  const shown = first.includes(current)
+    ? first
+    : current.supervised
+      ? main
+      : others.filter((kind) => forPatterns(kind) === forPatterns(current));
+  const choose = (/** @type {string} */ kind) => setSettings({ network: { kind } });
+  const rest = (first === main ? [...main, ...suited] : suited).filter((kind) => !shown.includes(kind));
+  const more = async (/** @type {any} */ { currentTarget }) =>
+    (await import("../ui/menu.js")).openMenu(
+      currentTarget,
+      rest.map(({ name, label, summary }) => ({ label, hint: summary, run: () => choose(name) })),
+    );
+  return [
+    ...shown.map(({ name, label }) =>
+      h("button", { "data-key": name, "aria-pressed": name === current.name, onclick: () => choose(name) }, label),
+    ),
+    rest.length > 0 &&
+      h(
+        "button",
+        {
+          class: "narrow",
+          "data-key": "more",
+          "aria-label": t("Other networks"),
+          title: t("Other networks"),
+          "aria-haspopup": "menu",
+          onclick: more,
+        },
+        icon("down"),
+      ),
+  ];
+}
+
+function show() {
+  const names = applicable(state);
+  const kind = kindOf(state);
+  const choices = {
+    activation: kind.activations,
+    output_activation: kind.output_activations,
+    init: kind.inits,
+    rule: kind.rules,
+  };
+  const offered = (/** @type {"network" | "training"} */ group) =>
+    Object.keys(catalogue.fields[group]).filter(
+      (name) =>
+        names[group].includes(name) &&
+        !["kind", "start", "past_inputs", "past_targets"].includes(name) &&
+        (name === "rule" || (choices[/** @type {"init"} */ (name)]?.length ?? 2) > 1),
+    );
+  const inView = (/** @type {string} */ name) =>
+    (IN_VIEW.includes(name) && (name !== "activation" || names.network.includes("hidden"))) ||
+    (name === "delays" && state.data.task === "series");
+  const groups = /** @type {const} */ (["training", "network"]);
+  refill(byId("kinds"), kinds());
+  setText(byId("kind-summary"), kind.summary);
+  for (const group of groups)
+    refill(
+      byId(`${group}-settings`),
+      offered(group)
+        .filter(inView)
+        .map((name) => row(group, name)),
+    );
+  const folded = byId("more").open
+    ? groups.flatMap((group) =>
+        offered(group)
+          .filter((name) => !inView(name))
+          .map((name) => row(group, name)),
+      )
+    : [];
+  refill(byId("more-settings"), folded);
+}
+
+export function mountSettings() {
+  const panel = byId("setup");
+  let [shown, pressed, typing] = ["", false, false];
+  // Rebuilding a control under a finger, or in the middle of a word, would lose what the user is doing.
+  const refresh = () => {
+    const { network, training, settings, data } = state;
+    const defaults = settings && [
+      settings.network,
+      { ...settings.training, first_epoch: 0, epochs: state.trained || settings.training.epochs },
+    ];
+    const key = JSON.stringify([network, training, defaults, data.task, byId("more").open], (name, value) =>
+      name === "start" || name === "scale" ? !!value : value,
+    );
+    if (pressed || typing || key === shown) return;
+    shown = key;
+    show();
+  };
+  const settle = () => setTimeout(refresh);
+  panel.addEventListener("pointerdown", (/** @type {Event} */ { target }) => {
+    pressed = !(target instanceof HTMLSelectElement);
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      pressed = false;
+      settle();
+    });
+  }
+  for (const type of ["input", "change", "focusout"]) {
+    panel.addEventListener(type, (/** @type {any} */ { target }) => {
+      typing = type === "input" || (type === "change" && !target.validity.valid);
+      if (type === "focusout") settle();
+    });
+  }
+  byId("more").addEventListener("toggle", refresh);
+  watch(["network", "training", "settings", "data"], refresh);
+}

@@ -1,0 +1,99 @@
+// Shows what features have registered: actions, tabs and stages.
+
+import { byId, h, icon, refill } from "../dom.js";
+import { actions, showTab, stages, tabs } from "../extend.js";
+import { memo } from "../samples.js";
+import { state, update, watch } from "../store.js";
+import { attempt } from "../ui/toast.js";
+
+const actionButton = memo((/** @type {Action} */ action) => {
+  const bare = action.place === "tools" && action.icon;
+  /** @type {HTMLButtonElement} */
+  const button = h(
+    "button",
+    {
+      id: `action-${action.id}`,
+      class: bare ? "icon-button" : "button quiet small",
+      title: action.label,
+      "aria-label": action.label,
+      onclick: () => attempt(() => action.run(button)),
+    },
+    action.icon && icon(action.icon),
+    !bare && h("span", {}, action.label),
+  );
+  return button;
+});
+
+/** A panel is mounted when first shown, and then only hidden and shown. @param {HTMLElement} parent @param {string} prefix @param {Tab | Stage | undefined} chosen @param {Settings} attributes */
+function showPanel(parent, prefix, chosen, attributes) {
+  const id = `${prefix}-${chosen?.id}`;
+  for (const panel of /** @type {HTMLCollectionOf<HTMLElement>} */ (parent.children)) panel.hidden = panel.id !== id;
+  if (!chosen || byId(id)) return;
+  const panel = parent.appendChild(h("div", { id, ...attributes }));
+  attempt(() => chosen.mount(panel));
+}
+
+/** @type {Stage} */
+const PLANE = { id: "plane", mount() {} };
+let shownTabs = "";
+
+function showTabs() {
+  const offered = tabs.active();
+  const chosen = offered.find((tab) => tab.id === state.tab) ?? offered[0];
+  byId("inspector").hidden = !chosen;
+  showPanel(byId("panels"), "panel", chosen, {
+    class: "panel",
+    role: "tabpanel",
+    tabindex: 0,
+    "aria-labelledby": `tab-${chosen?.id}`,
+  });
+  const key = [chosen?.id, ...offered.map((tab) => tab.id + tab.label)].join();
+  if (key === shownTabs) return;
+  shownTabs = key;
+  const button = (/** @type {Tab} */ { id, label }) =>
+    h(
+      "button",
+      {
+        id: `tab-${id}`,
+        role: "tab",
+        "data-key": id,
+        "aria-selected": id === chosen.id,
+        tabindex: id === chosen.id ? 0 : -1,
+        onclick: () => showTab(id),
+      },
+      label,
+    );
+  refill(byId("tabs"), offered.map(button));
+}
+
+export function mountSlots() {
+  byId("tabs").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const all = [...byId("tabs").children];
+    const next = all.at((all.indexOf(event.target) + move) % all.length);
+    next.focus();
+    next.click();
+  });
+  watch(["extensions", "data", "network", "training", "settings", "status", "pins", "tab", "look"], () => {
+    for (const place of ["header", "data", "tools", "curve"]) {
+      const slot = byId(`${place}-actions`);
+      const buttons = actions
+        .active()
+        .filter((action) => action.place === place)
+        .map(actionButton);
+      if (
+        slot &&
+        (buttons.length !== slot.children.length || buttons.some((button, index) => button !== slot.children[index]))
+      )
+        slot.replaceChildren(...buttons);
+    }
+    const stage = stages.active()[0] ?? PLANE;
+    showPanel(byId("stages"), "stage", stage, { class: "stage" });
+    if (byId("board").dataset.stage !== stage.id) byId("board").dataset.stage = stage.id;
+    update({ stage: stage.id });
+    showTabs();
+  });
+}

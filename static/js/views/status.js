@@ -1,0 +1,173 @@
+// The figures above the curve, and the notice that says what happened and what to do next.
+
+import { setSettings } from "../actions.js";
+import { t } from "../boot.js";
+import { kindOf } from "../catalogue.js";
+import { byId, fill, h, setText } from "../dom.js";
+import { formatCount, formatNumber, formatPercent } from "../format.js";
+import { play, reconnect, reset } from "../run.js";
+import { state, update, watch } from "../store.js";
+
+/** @typedef {{tone: string, text: string, code?: string, actions?: Choice[]}} Notice */
+
+/** @param {Cure} cure @returns {Choice} */
+const applying = (cure) => ({
+  label: cure.label,
+  run() {
+    setSettings(cure);
+    // What went wrong is in the weights too, so a cure starts afresh.
+    reset({ running: true });
+  },
+});
+
+/** The cure for a single class is on the page, not in the settings. @param {string} code @param {Cure} cure @returns {Choice} */
+function curing(code, cure) {
+  if (code !== "one_class") return applying(cure);
+  const label = state.data.classes?.find((name) => name !== state.data.labels?.[0]) ?? null;
+  return { label: cure.label, run: () => update({ tool: { ...state.tool, mode: "point", label } }) };
+}
+
+/** @param {Result} result @returns {Notice} */
+function outcome({ stop, epochs, best_epoch }) {
+  const epoch = formatCount(epochs);
+  if (stop === "converged") return { tone: "good", text: t("Converged: epoch {epoch} changed nothing.", { epoch }) };
+  if (stop === "goal") return { tone: "good", text: t("Reached the goal at epoch {epoch}.", { epoch }) };
+  if (stop === "validation")
+    return {
+      tone: "good",
+      text: t(
+        "Stopped at epoch {epoch}, and kept the weights of epoch {best}: they did best on the validation samples.",
+        { epoch, best: formatCount(best_epoch) },
+      ),
+    };
+  if (stop === "diverged") {
+    const rate = state.settings?.training.learning_rate;
+    const actions = rate
+      ? [
+          applying({
+            label: t("Try a tenth of the rate"),
+            training: { learning_rate: Number((rate / 10).toPrecision(2)) },
+          }),
+        ]
+      : [];
+    return {
+      tone: "bad",
+      text: t("The error blew up after epoch {epoch}.", { epoch }),
+      actions: state.advice.some((advice) => advice.cure) ? [] : actions,
+    };
+  }
+  return {
+    tone: "calm",
+    text: t("Stopped after {epoch} epochs.", { epoch }),
+    actions: [{ label: t("Carry on"), run: play }],
+  };
+}
+
+/** @returns {Notice[]} */
+function notices() {
+  const { connection, problem, data, status, result, advice, interrupted, moment, trained } = state;
+  if (connection === "offline")
+    return [
+      {
+        tone: "bad",
+        code: "offline",
+        text: t("The server is not answering. Your points and curve are safe, and the page keeps trying."),
+        actions: [{ label: t("Try now"), run: reconnect }],
+      },
+    ];
+  if (connection === "warming")
+    return [
+      { tone: "busy", text: t("Warming up: the training code is being compiled. You can place points meanwhile.") },
+    ];
+  if (problem) {
+    const [group, name] = problem.field.split(".");
+    const chosen = (group === "network" || group === "training") && name !== "kind" && state[group][name] != null;
+    const cure = chosen
+      ? { label: t("Use the default"), run: () => setSettings({ [group]: { [name]: null } }) }
+      : { label: t("Try again"), run: play };
+    return [{ tone: "bad", text: problem.message, actions: [cure] }];
+  }
+  if (interrupted)
+    return [{ tone: "good", text: t("The server is back."), actions: [{ label: t("Carry on"), run: play }] }];
+  if (!data.ids.length)
+    return [{ tone: "calm", text: t("There is nothing to learn from yet. Place some points, or choose a data set.") }];
+  const epoch = formatCount(state.epoch);
+  if (moment !== null)
+    return [
+      { tone: "calm", text: t("Back at epoch {epoch}. Training from here replaces what came later.", { epoch }) },
+    ];
+  const advised = advice.map(({ code, message, cure }) => ({
+    tone: "advice",
+    code,
+    text: message,
+    actions: cure ? [curing(code, cure)] : [],
+  }));
+  if (result) return advised.length && result.stop === "epochs" ? advised : [outcome(result), ...advised];
+  if (advised.length) return advised;
+  if (data.labels?.every((label) => label === data.labels?.[0]) && kindOf(state).supervised) {
+    return [
+      { tone: "advice", text: t("Every point is of one class. Choose another class above the plane, and add some.") },
+    ];
+  }
+  const editable = data.width <= 2 && state.stage === "plane";
+  if (status === "running")
+    return [
+      { tone: "busy", text: editable ? t("Training. Add or drag a point, and the network follows.") : t("Training…") },
+    ];
+  if (trained) return [{ tone: "calm", text: t("Paused. Training carries on from these weights.") }];
+  return [
+    {
+      tone: "calm",
+      text: editable ? t("Click the board to add points, then press Train.") : t("Press Train to begin."),
+    },
+  ];
+}
+
+function showFigures() {
+  const { epoch, history, result, moment } = state;
+  const kind = kindOf(state);
+  const metrics = moment === null ? result?.metrics.train : null;
+  const final =
+    metrics?.accuracy != null
+      ? { name: "accuracy", value: metrics.accuracy, exact: true }
+      : metrics?.r2 != null
+        ? { name: "r2", value: metrics.r2, exact: true }
+        : null;
+  const score = final ?? state.score;
+  setText(byId("epoch"), formatCount(epoch));
+  setText(byId("measure"), kind.supervised ? t("MSE") : kind.measure);
+  setText(byId("error"), formatNumber(history.errorAt(epoch)));
+  setText(byId("score-name"), (score ? score.name === "r2" : !state.data.labels) ? "R²" : t("Accuracy"));
+  setText(
+    byId("score"),
+    score
+      ? (score.exact ? "" : "≈") +
+          (score.name === "r2"
+            ? score.value.toFixed(score.value < -9 ? 0 : 3).replace("-", "−")
+            : formatPercent(score.value))
+      : "–",
+  );
+  if (byId("score").parentElement.hidden === kind.supervised) byId("score").parentElement.hidden = !kind.supervised;
+}
+
+export function mountStatus() {
+  watch(["epoch", "history", "score", "result", "network"], showFigures);
+  let shown = "";
+  watch(
+    ["connection", "problem", "data", "status", "result", "advice", "interrupted", "moment", "trained", "stage"],
+    () => {
+      const current = notices();
+      const key = JSON.stringify([current, state.advice, state.problem]);
+      if (key === shown) return;
+      shown = key;
+      const button = (/** @type {Choice} */ { label, run }) =>
+        h("button", { class: "button small", onclick: () => run() }, label);
+      fill(
+        byId("notices"),
+        current.map(({ tone, text, code, actions = [] }) =>
+          h("div", { class: `notice ${tone}`, "data-code": code }, h("p", {}, text), actions.map(button)),
+        ),
+      );
+    },
+  );
+}

@@ -1,0 +1,47 @@
+import { newSeed } from "../actions.js";
+import { t } from "../boot.js";
+import { ruleOf } from "../catalogue.js";
+import { byId, fill, h, icon, setText } from "../dom.js";
+import { paceOf } from "../experiment.js";
+import { formatCount } from "../format.js";
+import { reset, setPace, step, toggle } from "../run.js";
+import { state, watch } from "../store.js";
+
+const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 5000, null];
+
+export function mountTransport() {
+  const [train, speed, unit] = ["train", "speed", "unit"].map(byId);
+  train.onclick = toggle;
+  byId("step").onclick = () => step();
+  byId("reset").onclick = () => reset({ keepNet: true });
+  byId("reseed").onclick = newSeed;
+  speed.max = SPEEDS.length - 1;
+  // Flat out, sample by sample, would only be a flood of messages.
+  speed.oninput = () =>
+    setPace({
+      speed: SPEEDS[speed.value],
+      unit: (SPEEDS[speed.value] ?? Infinity) > 250 ? "epoch" : paceOf(state).unit,
+    });
+  unit.onchange = () =>
+    setPace({
+      unit: unit.value,
+      speed: unit.value === "epoch" ? paceOf(state).speed : Math.min(paceOf(state).speed ?? 4, 30),
+    });
+
+  watch(["status", "data"], ({ status, data }) => {
+    const running = status === "running";
+    if (train.dataset.running !== String(running))
+      fill(train, icon(running ? "pause" : "play"), h("span", {}, running ? t("Pause") : t("Train")));
+    train.dataset.running = running;
+    for (const id of ["train", "step", "reset", "reseed"]) byId(id).disabled = !data.ids.length;
+  });
+  watch(["pace", "network", "training", "data"], () => {
+    const pace = paceOf(state);
+    speed.value = SPEEDS.findIndex((stop) => (stop ?? Infinity) >= (pace.speed ?? Infinity));
+    unit.value = pace.unit;
+    unit.hidden = pace.speed === null;
+    for (const option of unit.options) option.disabled = option.value !== "epoch" && !ruleOf(state).traceable;
+    setText(byId("speed-value"), pace.speed === null ? t("Flat out") : formatCount(pace.speed));
+    speed.ariaValueText = pace.speed === null ? t("Flat out") : `${pace.speed} ${unit.selectedOptions[0].textContent}`;
+  });
+}
