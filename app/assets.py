@@ -129,5 +129,5 @@ async def static_file(request: Request, version: str, name: str) -> Response:
     assets = _latest or current()
     if name not in assets.files:
         raise HTTPException(404, "There is no such file.")
-    # A page opened before an upgrade still gets its lazy modules, but nothing may keep them under the old hash.
+    # A page from before an upgrade still gets its lazy modules, but they must not be kept under the old hash.
     return assets.files[name].response(request, FOR_GOOD if version == assets.version else "no-store")

@@ -81,7 +81,7 @@ def render(
 def render_playground(
     request: Request, template: str = "playground.html", *, boot: dict[str, Any] | None = None, **options: Any
 ) -> Response:
-    """A page that extends playground.html. With `scratch` in `boot`, it neither reads nor keeps stored work."""
+    """A page that extends playground.html. With `scratch` in `boot`, it leaves stored work alone."""
     shared = {"catalogue": _catalogue(language_of(request)), "experiment": _first_experiment()}
     thumbnails = {preset["name"]: _thumbnail(preset["name"]) for preset in _catalogue("en")["presets"]}
     boot = shared | {"options": {"preset": {"name": FIRST_PRESET}}, "thumbnails": thumbnails} | (boot or {})

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { catalogue, pick, ruleOf } from "./catalogue.js";
+import { OF_THE_DATA, OF_THE_SERIES } from "./experiment.js";
 import { fitBounds, projectionOf } from "./plane/projection.js";
 import { carryOn, play, reset } from "./run.js";
 import { fromExperiment, newId, usedClasses, withChange, withoutSamples, withSamples } from "./samples.js";
@@ -10,9 +11,6 @@ import { state, update } from "./store.js";
 const WORK = ["data", "network", "training", "setups", "watching", "axes", "bounds", "pace"];
 const MOST_STEPS = 100;
 const MOST_CELLS = 2e7;
-// These belong to the data more than to the network, so they follow a change of kind or rule.
-const OF_THE_SERIES = ["delays", "past_inputs", "feedback", "past_targets"];
-const OF_THE_DATA = ["seed", "validation", "test", "patience"];
 
 /** Work that Undo and Redo can bring back. Steps with the same `origin` are edits of the same data. @typedef {{work: Work, origin: number}} Step */
 
@@ -20,7 +18,7 @@ const OF_THE_DATA = ["seed", "validation", "test", "patience"];
 let past = [];
 /** @type {Step[]} */
 let future = [];
-let origin = newId();
+
 /** @type {{recorded: boolean, running: boolean} | null} */
 let gesture = null;
 let loads = 0;
@@ -34,7 +32,7 @@ function record() {
   if (gesture?.recorded) return;
   if (gesture) gesture.recorded = true;
   const most = Math.min(MOST_STEPS, Math.max(10, MOST_CELLS / (state.data.inputs.length * state.data.width)));
-  [past, future] = [[...past.slice(1 - most), { work: currentWork(), origin }], []];
+  [past, future] = [[...past.slice(1 - most), { work: currentWork(), origin: state.origin }], []];
   announce();
 }
 
@@ -76,7 +74,7 @@ export function editData(edit, { undoable = true } = {}) {
   if (undoable) record();
   else {
     for (const step of [...past, ...future])
-      if (step.origin === origin) step.work = { ...step.work, data: edit(step.work.data) };
+      if (step.origin === state.origin) step.work = { ...step.work, data: edit(step.work.data) };
   }
   showEdited(edit(state.data));
 }
@@ -109,14 +107,13 @@ export function clearSamples() {
 /** Replace everything. @param {Work} work @param {{undoable?: boolean}} [options] */
 export function loadWork(work, { undoable = true } = {}) {
   if (undoable) record();
-  origin = newId();
-  show(work);
+  show({ work, origin: newId() });
 }
 
-/** @param {Work} work */
-function show(work) {
+/** @param {Step} step */
+function show({ work, origin }) {
   loads++;
-  update({ pace: null, ...pick(work, WORK), probe: null, tool: { ...state.tool, label: null } });
+  update({ pace: null, ...pick(work, WORK), origin, probe: null, tool: { ...state.tool, label: null } });
   reset();
 }
 
@@ -212,10 +209,9 @@ export const setAxes = (axes = state.axes) =>
 function travel(from, to) {
   const step = from.pop();
   if (!step) return;
-  to.push({ work: currentWork(), origin });
-  if (step.origin === origin) showEdited(step.work.data);
-  else show(step.work);
-  origin = step.origin;
+  to.push({ work: currentWork(), origin: state.origin });
+  if (step.origin === state.origin) showEdited(step.work.data);
+  else show(step);
   announce();
 }
 

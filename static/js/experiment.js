@@ -5,6 +5,10 @@ import { toModel } from "./net.js";
 import { toApiData } from "./samples.js";
 import { state } from "./store.js";
 
+// These belong to the data more than to the network, so they follow a change of kind or rule.
+export const OF_THE_SERIES = ["delays", "past_inputs", "feedback", "past_targets"];
+export const OF_THE_DATA = ["seed", "validation", "test", "patience"];
+
 const FEW_SAMPLES = 300;
 const MANY_SAMPLES = 2000;
 // The automatic rate would reach the bottom of the bowl in one epoch, and leave no curve to see.
@@ -69,6 +73,6 @@ export function paceOf(work) {
   if (!kindOf(work).supervised) return { unit: "epoch", speed: data.task === "patterns" ? 2 : 15 };
   if (network.kind !== "perceptron") return { unit: "epoch", speed: 60 };
   return traceable && data.plain && data.inputs.length <= FEW_SAMPLES
-    ? { unit: "correction", speed: 4 }
+    ? { unit: "correction", speed: data.inputs.length <= 60 ? 2 : 8 }
     : { unit: "epoch", speed: 15 };
 }

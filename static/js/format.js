@@ -28,3 +28,11 @@ export function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return ([1, 2, 5].find((factor) => factor * power >= least) ?? 10) * power;
 }
+
+/** Accuracy or R², marked as rough if it comes from only some of the samples. @param {State["score"]} score */
+export function formatScore(score) {
+  if (!score || !Number.isFinite(score.value)) return "–";
+  const { name, value, exact } = score;
+  const r2 = value < -9 ? formatNumber(value, 2) : value.toFixed(3).replace("-", "−");
+  return (exact ? "" : "≈") + (name === "r2" ? r2 : formatPercent(value));
+}

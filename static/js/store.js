@@ -13,6 +13,7 @@ export const state = {
   bounds: { x: [-1.2, 1.2], y: [-1.2, 1.2] },
   pace: null,
   tool: { mode: "point", label: null, value: 1 },
+  origin: 0,
   undoable: false,
   redoable: false,
   connection: "connecting",

@@ -98,6 +98,8 @@ interface SavedRun {
 type Workspace = Work & { format: 1; run?: SavedRun | null };
 
 interface State extends Work {
+  /** Changes when the samples are replaced, and not when they are edited. */
+  origin: number;
   tool: { mode: "point" | "brush" | "erase" | "probe"; label: Label | null; value: number };
   undoable: boolean;
   redoable: boolean;
@@ -137,10 +139,17 @@ interface State extends Work {
   extensions: number;
 }
 
+/** A run that is shown for comparison. */
 interface Pin {
+  id: number;
   name: string;
   colour: number;
-  net: Net;
+  setup: Setup;
+  epoch: number;
+  /** Null while it is still training. */
+  stop: string | null;
+  score: State["score"];
+  net: Net | null;
   history: import("./history.js").History;
 }
 

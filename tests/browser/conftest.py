@@ -63,7 +63,8 @@ class Tab:
         return self.page.evaluate(
             f"""async (value) => {{
                 const base = document.querySelector("script[type=module]").src.replace(/\\/js\\/.*/, "/js/");
-                const [m, {{ state }}] = await Promise.all([import(base + "{module}"), import(base + "store.js")]);
+                const m = await import(base + "{module}");
+                const {{ state }} = await import(base + "store.js");
                 return {expression};
             }}""",
             value,

@@ -2,7 +2,7 @@
 
 import { forward, isFeedForward, margins } from "../forward.js";
 import { extent, memo } from "../samples.js";
-import { channels, translucent } from "../theme.js";
+import { channels } from "../theme.js";
 import { contour } from "./contour.js";
 
 /** The least and greatest first target. */
@@ -64,6 +64,9 @@ export function survey(source, frame, budget) {
   return { field, size, steps, outlines, boundaries: outlines.length === 2 ? outlines.slice(1) : outlines };
 }
 
+/** Thin pastel turns grey on slate, so a wash takes a deeper shade of its chalk. @param {string} colour */
+const deepened = (colour) => channels(colour).map((channel) => Math.round(255 * (channel / 255) ** 2.4));
+
 const scratch = document.createElement("canvas");
 
 /** @param {CanvasRenderingContext2D} context @param {ReturnType<typeof survey>} surveyed @param {Palette} colours */
@@ -78,18 +81,18 @@ export function shade(context, { field, size, steps: [stepX, stepY], outlines },
   if ("margins" in field) {
     const { softness } = field;
     for (const [region, margin] of field.margins.entries()) {
-      const colour = colours.classes[(field.colours?.[region] ?? region) % colours.classes.length];
+      const rgb = deepened(colours.classes[(field.colours?.[region] ?? region) % colours.classes.length]);
       // A flat tint reaches the boundary exactly, and confidence deepens it from there.
-      context.fillStyle = translucent(colour, softness ? 0.07 : 0.17);
+      context.fillStyle = `rgba(${rgb},${softness ? 0.09 : 0.21})`;
       context.fill(outlines[region]);
-      const rgb = channels(colour);
+
       if (softness)
         for (let at = 0; at < margin.length; at++)
           if (margin[at] > 0) put(at, rgb, 0.2 * Math.tanh(margin[at] / softness));
     }
     if (!softness) return;
   } else {
-    const [low, high] = [channels(colours.low), channels(colours.high)];
+    const [low, high] = [deepened(colours.low), deepened(colours.high)];
     const [least, most] = field.range;
     for (const [at, value] of field.values.entries()) {
       const lean = (2 * (value - least)) / (most - least) - 1;
@@ -117,8 +120,17 @@ export function graphOf(net, frame) {
   return path;
 }
 
+const drawnLines = memo((/** @type {Net} */ _) => ({ key: "", lines: /** @type {Path2D[]} */ ([]) }));
+
 /** The lines that stand for a network: its boundaries, or its fitted curve. @param {Net} net @param {Data} data @param {Frame} frame */
 export function linesOf(net, data, frame, budget = 1e6) {
-  const source = answerOf(net, data);
-  return !source ? [] : frame.projection.graph ? [graphOf(net, frame)] : survey(source, frame, budget).boundaries;
+  const { width, height, bounds, projection } = frame;
+  const key = [budget, width, height, bounds.x, bounds.y, projection.origin, projection.across, projection.up].join();
+  const kept = drawnLines(net);
+  if (kept.key !== key) {
+    const source = answerOf(net, data);
+    kept.key = key;
+    kept.lines = !source ? [] : projection.graph ? [graphOf(net, frame)] : survey(source, frame, budget).boundaries;
+  }
+  return kept.lines;
 }

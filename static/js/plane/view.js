@@ -3,7 +3,7 @@
 import { byId, reducedMotion } from "../dom.js";
 import { paceOf } from "../experiment.js";
 import { layers, shadings } from "../extend.js";
-import { memo } from "../samples.js";
+
 import { state, update, watch } from "../store.js";
 import { linesOf } from "./field.js";
 import { isStraight, Plane, radiusOf, ring } from "./plane.js";
@@ -39,8 +39,6 @@ function glided(now) {
   return { ...to, weights: to.weights.map((weight, i) => from.weights[i] + eased * (weight - from.weights[i])) };
 }
 
-const trailLines = memo((/** @type {Net} */ _) => ({ key: "", lines: /** @type {Path2D[]} */ ([]) }));
-
 /** Where a straight line has been. @type {Layer} */
 const trail = {
   id: "trail",
@@ -48,14 +46,12 @@ const trail = {
     if (!net || !isStraight(net) || state.field || !state.trained || net.layers[0].neurons > 3) return;
     const end = state.moment ?? state.history.snapshots.length - 1;
     const earlier = state.history.snapshots.slice(Math.max(0, end - TRAIL), end);
-    const key = JSON.stringify([frame.width, frame.height, frame.bounds, state.axes]);
+
     context.strokeStyle = frame.colours.ink;
     context.lineWidth = frame.colours.zoom;
     for (const [index, snapshot] of earlier.entries()) {
-      const kept = trailLines(snapshot.net);
-      if (kept.key !== key) Object.assign(kept, { key, lines: linesOf(snapshot.net, state.data, frame, 4e4) });
       context.globalAlpha = 0.3 * 0.72 ** (earlier.length - 1 - index);
-      for (const line of kept.lines) context.stroke(line);
+      for (const line of linesOf(snapshot.net, state.data, frame, 4e4)) context.stroke(line);
     }
   },
 };

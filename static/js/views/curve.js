@@ -67,9 +67,11 @@ function chart(element, logarithmic) {
 
   const last = Math.max(...traces.map(({ x }) => x.at(-1) ?? 0));
   // While training, the axis grows in round steps and the curve runs along it.
-  const end = Math.max(5, state.status === "running" ? roundStep(last + 1) : last);
+  const end = Math.max(5, state.status === "running" || pins.some((pin) => !pin.stop) ? roundStep(last + 1) : last);
   const { goal } = training;
-  const values = [...traces.flatMap(({ y }) => y), ...(goal == null ? [] : [goal])];
+  // A pinned run that blows up leaves by the top, and does not flatten the others.
+  const tamed = pinned.flatMap(({ y }) => y.filter((error) => error <= 1.5 * y[0]));
+  const values = [...[own, ...held].flatMap(({ y }) => y), ...tamed, ...(goal == null ? [] : [goal])];
   const [low, high] = extent(logarithmic ? values.filter((value) => value > 0).map(Math.log10) : [0, ...values]);
   const margin = (high - low || 1) * 0.06;
   const range =
@@ -159,7 +161,7 @@ export function setup() {
         busy = false;
         if (again) draw();
       },
-      Math.max(SHORTEST_PAUSE, state.status === "running" ? pause : 0),
+      Math.max(SHORTEST_PAUSE, state.status === "running" || state.pins.some((pin) => !pin.stop) ? pause : 0),
     );
   }
   log.onclick = () => {

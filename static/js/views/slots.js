@@ -77,7 +77,7 @@ export function mountSlots() {
     next.focus();
     next.click();
   });
-  watch(["extensions", "data", "network", "training", "settings", "status", "pins", "tab", "look"], () => {
+  watch(["extensions", "data", "network", "training", "settings", "status", "trained", "tab", "look"], () => {
     for (const place of ["header", "data", "tools", "curve"]) {
       const slot = byId(`${place}-actions`);
       const buttons = actions

@@ -4,7 +4,8 @@ import { setSettings } from "../actions.js";
 import { t } from "../boot.js";
 import { kindOf } from "../catalogue.js";
 import { byId, fill, h, setText } from "../dom.js";
-import { formatCount, formatNumber, formatPercent } from "../format.js";
+import { formatCount, formatNumber, formatScore } from "../format.js";
+import { scoreIn } from "../plane/score.js";
 import { play, reconnect, reset } from "../run.js";
 import { state, update, watch } from "../store.js";
 
@@ -126,27 +127,12 @@ function notices() {
 function showFigures() {
   const { epoch, history, result, moment } = state;
   const kind = kindOf(state);
-  const metrics = moment === null ? result?.metrics.train : null;
-  const final =
-    metrics?.accuracy != null
-      ? { name: "accuracy", value: metrics.accuracy, exact: true }
-      : metrics?.r2 != null
-        ? { name: "r2", value: metrics.r2, exact: true }
-        : null;
-  const score = final ?? state.score;
+  const score = scoreIn(moment === null ? result : null) ?? state.score;
   setText(byId("epoch"), formatCount(epoch));
   setText(byId("measure"), kind.supervised ? t("MSE") : kind.measure);
   setText(byId("error"), formatNumber(history.errorAt(epoch)));
   setText(byId("score-name"), (score ? score.name === "r2" : !state.data.labels) ? "R²" : t("Accuracy"));
-  setText(
-    byId("score"),
-    score
-      ? (score.exact ? "" : "≈") +
-          (score.name === "r2"
-            ? score.value.toFixed(score.value < -9 ? 0 : 3).replace("-", "−")
-            : formatPercent(score.value))
-      : "–",
-  );
+  setText(byId("score"), formatScore(score));
   if (byId("score").parentElement.hidden === kind.supervised) byId("score").parentElement.hidden = !kind.supervised;
 }
 
