@@ -21,7 +21,7 @@ from chalknet.core.model import Model
 
 router = APIRouter(route_class=JsonRoute)
 
-EXAMPLE_MODEL = examples.PREDICT["perceptron"].get("value", {})["model"]
+EXAMPLE_MODEL = dict(examples.PREDICT["perceptron"].get("value") or {})["model"]
 _FILE = {
     "required": True,
     "content": {
@@ -58,7 +58,7 @@ class TableRequest(Strict):
     "/api/import", response_model=dict[str, Any], summary="Read a table", openapi_extra={"requestBody": _FILE}
 )
 async def import_file(request: Request, options: Annotated[ImportOptions, Query()]) -> Response:
-    """The body is the file itself. Gives `data` for an experiment, each column's role, and notes on every guess."""
+    """The body is the file itself. Gives an experiment's `data`, each column's role, and notes."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Refusal("file", "Send the file itself as the body, not a form: curl --data-binary @FILE.")
     content, translate = await request.body(), translator(request)
@@ -79,7 +79,7 @@ async def import_file(request: Request, options: Annotated[ImportOptions, Query(
 async def predict_table(
     request: Request, asked: Annotated[TableRequest, Body(openapi_examples=_TABLE)]
 ) -> Response:
-    """Columns are matched to the model's by name. `lines` says which line of the file each answer belongs to."""
+    """Columns are matched to the model's by name. `lines` gives each answer's line in the file."""
     progress = make_progress()
 
     def predict() -> dict[str, Any]:

@@ -64,7 +64,7 @@ class TrainParam:
 
 @dataclass(slots=True)
 class Net:
-    """Weights are indexed from 1, as in MATLAB: IW[1, 1], LW[2, 1] and b[1]. `tr` is the last training's result."""
+    """Weights are indexed from 1, as in MATLAB: IW[1, 1], LW[2, 1] and b[1]. `tr` is the last result."""
 
     kind: str
     trainFcn: str
@@ -155,7 +155,7 @@ def init(net: Net, seed: int = 0) -> Net:
 
 
 def train(net: Net, P: ArrayLike, T: ArrayLike) -> Net:
-    """A copy trained from the network's present weights. Prints a progress line every `trainParam.show` epochs."""
+    """A copy trained from the network's present weights. Prints a line every `trainParam.show` epochs."""
     given = net.trainParam
     rule = _look_up("trainFcn", net.trainFcn, TRAINERS) if net.kind == "bp" else None
     # The toolbox's perceptron stops only after a whole epoch without a correction.
@@ -212,9 +212,8 @@ def _print_progress(net: Net, result: Result) -> None:
     for epoch in [*range(0, result.epochs, int(given.show)), result.epochs]:
         error = "" if net.kind == "perceptron" else f", MSE {result.errors[epoch]:g}/{given.goal:g}"
         print(f"{name}, Epoch {epoch}/{given.epochs}{error}")
-    print(
-        f"{name}, {ENDINGS['goal' if net.kind == 'perceptron' and result.stop == 'converged' else result.stop]}"
-    )
+    solved = net.kind == "perceptron" and result.stop == "converged"
+    print(f"{name}, {ENDINGS['goal' if solved else result.stop]}")
 
 
 def _look_up(argument: str, name: str, known: dict[str, str]) -> str:
@@ -243,7 +242,7 @@ def learnp(W: Any, P: ArrayLike, *others: Any, e: ArrayLike | None = None) -> Fl
 
 
 def learnwh(W: Any, P: ArrayLike, *others: Any, e: ArrayLike | None = None, lr: float = 0.01) -> Floats:
-    """Widrow and Hoff's change of weights, η e pᵀ. The rate is `lr`, or that of MATLAB's eleventh argument."""
+    """Widrow and Hoff's change of weights, η e pᵀ. η is `lr`, or that of MATLAB's eleventh argument."""
     LP = others[8] if len(others) > 8 else None
     return (LP["lr"] if isinstance(LP, dict) else getattr(LP, "lr", lr)) * learnp(W, P, *others, e=e)
 

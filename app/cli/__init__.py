@@ -1,4 +1,4 @@
-"""The `chalknet` command. Only the module of the command that was asked for is loaded, so `--help` is quick."""
+"""The `chalknet` command. Only the chosen command's module is loaded, so `--help` is quick."""
 
 import io
 import sys

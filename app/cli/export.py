@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -77,20 +77,4 @@ def command(
     files.check_output(output, *sources)
     if name is None and output == files.STANDARD:
         raise Refusal("", "Say what to write, with --format or with the name after -o.")
-    parts: dict[str, Any] = {}
-    for path in sources:
-        parts |= _parts_of(path, files.parse_json(path, files.read(path)))
-    write_export(name or format_of(output), Work.model_validate(parts), output, language)
-
-
-def _parts_of(path: Path, saved: dict[str, Any]) -> dict[str, Any]:
-    if "layers" in saved:
-        return {"model": saved}
-    if "network" in saved and "data" in saved:
-        return {"experiment": saved}
-    parts = {name: saved[name] for name in Work.model_fields if saved.get(name) is not None}
-    if not parts.keys() & {"model", "experiment"}:
-        raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
-    if isinstance(last := saved.get("epochs"), int) and isinstance(errors := saved.get("errors"), list):
-        parts["error_epochs"] = list(range(last + 1 - len(errors), last + 1))
-    return parts
+    write_export(name or format_of(output), files.read_work(sources), output, language)

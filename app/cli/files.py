@@ -11,6 +11,7 @@ import orjson
 from chalknet.app.cli.mistakes import printable
 from chalknet.core.data.files import decode
 from chalknet.core.data.options import Note
+from chalknet.core.export.work import Work
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
 
@@ -42,6 +43,27 @@ def parse_json(path: Path, content: bytes) -> dict[str, Any]:
     if not isinstance(found, dict):
         raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
     return found
+
+
+def read_work(paths: list[Path]) -> Work:
+    """The model, the experiment and the history that these JSON files hold between them."""
+    parts: dict[str, Any] = {}
+    for path in paths:
+        parts |= _parts_of(path, parse_json(path, read(path)))
+    return Work.model_validate(parts)
+
+
+def _parts_of(path: Path, saved: dict[str, Any]) -> dict[str, Any]:
+    if "layers" in saved:
+        return {"model": saved}
+    if "network" in saved and "data" in saved:
+        return {"experiment": saved}
+    parts = {name: saved[name] for name in Work.model_fields if saved.get(name) is not None}
+    if not parts.keys() & {"model", "experiment"}:
+        raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
+    if isinstance(last := saved.get("epochs"), int) and isinstance(errors := saved.get("errors"), list):
+        parts["error_epochs"] = list(range(last + 1 - len(errors), last + 1))
+    return parts
 
 
 def check_output(output: Path, *inputs: Path) -> None:

@@ -11,7 +11,7 @@ from chalknet.app.cli.options import Fields, with_options
 from chalknet.core.data.options import FileOptions
 from chalknet.core.data.questions import read_questions
 from chalknet.core.export.sheets import answers_csv
-from chalknet.core.model import Model
+from chalknet.core.messages import Refusal
 
 FILE = Fields(FileOptions)
 
@@ -33,8 +33,11 @@ def command(
     Example: chalknet predict model.json new.csv -o answers.csv
     """
     files.check_output(output, model, table)
-    saved = files.parse_json(model, files.read(model))
-    trained = Model.model_validate(saved.get("model", saved))
+    trained = files.read_work([model]).model
+    if trained is None:
+        raise Refusal(
+            "", "{path} holds no model. Make one with: chalknet train FILE -o model.json", path=model
+        )
     questions = read_questions(trained, files.read(table), FileOptions(name=table.name, **FILE.read(options)))
     files.show_notes(questions.table.notes)
     if as_json:

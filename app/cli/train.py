@@ -50,7 +50,8 @@ def command(
             "--output",
             "-o",
             metavar="FILE",
-            help="Save model.json; or net.py, net.m, net.onnx, report.html, errors.csv, predictions.csv. Repeat for more.",
+            help="Save model.json; or net.py, net.m, net.onnx, report.html, errors.csv, "
+            "predictions.csv. Repeat for more.",
         ),
     ] = None,
     as_json: Annotated[

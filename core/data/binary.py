@@ -1,4 +1,4 @@
-"""Workbooks and .mat files, read by `unpack.py` in another process so that no file can bring this one down."""
+"""Workbooks and .mat files, read by `unpack.py` in another process, so that none can crash this one."""
 
 import json
 import marshal

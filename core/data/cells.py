@@ -30,7 +30,7 @@ FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−–"), ord("-"))
 _WRITTEN = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+]?)(?P<currency>[$€£¥￥₹]?) ?(?P<late_sign>-?)"
+    r"(?P<open>\()?(?P<sign>[-+]?)(?:(?P<currency>[$€£¥￥₹]) ?(?P<late_sign>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}(?!\d)))*)(?:[eEdD](?P<power>[-+]?\d+))?"
     r"(?P<minus>-?) ?(?P<unit>(?:[^\W\d_]|[%‰°℃℉$€£¥㎡/]){0,8})(?(open)\))"
 )
@@ -67,9 +67,14 @@ def as_text(cell: Cell) -> str | None:
 
 
 def protect(text: str) -> str:
-    """`text` for a CSV cell. An apostrophe stops it being taken for a formula, a number or a date."""
+    """`text` for a CSV cell. An apostrophe stops it being taken for a formula, comment, number or date."""
     bare = tidy(text).lstrip("'")
-    risky = bare.startswith(FORMULA_SIGNS) or bare.lower() in MISSING or is_number(bare) or is_date(bare)
+    risky = (
+        bare.startswith((*FORMULA_SIGNS, "#", "%", "//"))
+        or bare.lower() in MISSING
+        or is_number(bare)
+        or is_date(bare)
+    )
     return "'" + text if risky else text
 
 
@@ -93,7 +98,7 @@ def as_number(cell: Cell, decimal: str = ".") -> tuple[float, str] | None:
     except ValueError:
         return None
     negative = found["open"] or found["sign"] == "-" or found["late_sign"] or found["minus"]
-    return -value if negative else value, found["currency"] + found["unit"]
+    return -value if negative else value, (found["currency"] or "") + found["unit"]
 
 
 def is_number(cell: Cell) -> bool:

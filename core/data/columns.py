@@ -20,7 +20,8 @@ def _decimal_use(mark: str, other: str) -> re.Pattern[str]:
     """Finds a number whose decimal mark can only be `mark`."""
     mark, other = re.escape(mark), re.escape(other)
     return re.compile(
-        rf"^[ (+-]*(?:\d*{mark}(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}){mark}\d+|\d+(?:[{other} \xa0]\d{{3}})+{mark}\d+"
+        rf"^[ (+-]*(?:\d*{mark}(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}){mark}\d+"
+        rf"|\d+(?:[{other} \xa0]\d{{3}})+{mark}\d+"
         rf"|\d{{1,3}}(?:{other}\d{{3}}){{2,}})(?![\d.,])",
         re.MULTILINE,
     )
@@ -76,7 +77,7 @@ class Reading:
             and isinstance(cells[0], str)
         ):
             cells = text.replace(",", ".").split("\n")
-        # Python's float() is many times quicker than `as_number`, but it reads 1_0 as 10 and 1.234 one way only.
+        # float() is far quicker than `as_number`, but it reads 1_0 as 10 and 1.234 one way only.
         hard = "_" in text or (self.decimal == "," and "." in text)
         values, failed = ([np.nan] * len(cells), list(range(len(cells)))) if hard else _read_plain(cells)
         numbers = np.array(values, dtype=np.float64)
@@ -96,10 +97,12 @@ class Reading:
     @cached_property
     def mixes_words(self) -> bool:
         """Whether words stand among a few numbers as categories, as in 2, 3, 4, more."""
-        unread, rows = np.flatnonzero(np.isnan(self.numbers)), len(self.cells)
-        if len(unread) < max(2, rows / 20) or len(set(self.cells)) > min(12, rows / 2):
+        unread, rows = np.flatnonzero(np.isnan(self.numbers)).tolist(), len(self.cells)
+        if not len(unread) or len(set(self.cells)) > min(12, rows / 2):
             return False
-        return bool({tidy(self.cells[row]).lower() for row in unread} - NO_NUMBER - {self.name.lower()})
+        counts = Counter(tidy(self.cells[row]).lower() for row in unread)
+        words = set(counts) - NO_NUMBER - {self.name.lower()}
+        return any(counts[word] >= max(2, rows / 20) for word in words)
 
     @cached_property
     def coded(self) -> tuple[list[str], Ints]:

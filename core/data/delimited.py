@@ -29,7 +29,7 @@ SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_LENGTH = 120, 1_500, 500_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 # Code fences, and the rules that Markdown and databases draw under a header.
 _DECORATION = re.compile(r"^(?:```\w*|[ |:+]*[-=]{3}[-=|:+ ]*)$", re.MULTILINE)
-_FILLED_LINE = re.compile(r"^(?![#%]).*[^\s,;].*", re.MULTILINE)
+_FILLED_LINE = re.compile(r"^(?![#%][ #%]).*[^\s,;].*", re.MULTILINE)
 
 
 @dataclass

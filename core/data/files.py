@@ -15,7 +15,7 @@ from chalknet.core.data.table import Table, not_a_table
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import Message, Refusal
 
-# A table has too few words to tell all the world's encodings apart, so only what spreadsheets write is considered.
+# A table has too few words to tell all encodings apart, so only those that spreadsheets write are tried.
 ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp932 cp949 cp1250 cp1251 cp1252"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -54,7 +54,7 @@ def read_table(
         grid = split_text(text, options.separator)
         table = find_table(grid, options.header, known)
         table.found |= {"format": "text", "separator": grid.separator}
-    table.found["encoding"] = encoding
+    table.found["encoding"] = "ascii" if content.isascii() and b"\0" not in content else encoding
     if options.encoding is None and not text.isascii() and not encoding.lower().startswith("utf"):
         message = Message(
             "The text was read as {encoding}. If names look garbled, choose another encoding.",

@@ -24,7 +24,7 @@ _CODES = {NOT_A_NUMBER: "not_a_number", TOO_LONG: "too_long", UNKNOWN: "unknown_
 
 
 def usable_rows(table: Table, faults: list[tuple[Reading, Flags, str]]) -> Flags:
-    """Which rows have no fault. Each fault is a column, its unusable rows, and what to say if they are not empty."""
+    """Which rows have no fault. A fault is a column, its unusable rows, and what to say of a full cell."""
     lines = np.array(table.lines)
     ragged, missing = np.zeros((2, len(lines)), dtype=np.bool_)
     ragged[table.ragged] = True
@@ -38,7 +38,7 @@ def usable_rows(table: Table, faults: list[tuple[Reading, Flags, str]]) -> Flags
     report("ragged", _RAGGED, ragged, width=len(table.names))
     usable, names = ~ragged, []
     for reading, faulty, template in faults:
-        rows = np.flatnonzero(faulty & ~ragged)
+        rows = np.flatnonzero(faulty & ~ragged).tolist()
         blank = {
             cell: tidy(cell).lower() in NO_NUMBER - {"inf", "-inf"}
             for cell in {reading.cells[row] for row in rows}
@@ -53,7 +53,7 @@ def usable_rows(table: Table, faults: list[tuple[Reading, Flags, str]]) -> Flags
                 template,
                 odd,
                 name=reading.name,
-                cell=shorten(tidy(reading.cells[odd.argmax()])),
+                cell=shorten(tidy(reading.cells[int(odd.argmax())])),
             )
         missing |= empty
         usable &= ~faulty

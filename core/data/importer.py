@@ -122,7 +122,6 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
         ],
     )
     count = int(kept.sum())
-    check_limit("file", "samples", count)
 
     fields: dict[str, Any] = {}
     if as_labels:

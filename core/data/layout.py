@@ -8,6 +8,7 @@ from itertools import pairwise
 from chalknet.core.data.cells import Cell, Cells, as_number, as_text, is_word, tidy
 from chalknet.core.data.options import Cure, Note, listing, shorten
 from chalknet.core.data.table import MARGIN, Grid, Table, check_size, check_width, fold, not_a_table, unnamed
+from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_, Message, Refusal
 
 Row = tuple[Cell, ...]
@@ -15,6 +16,7 @@ Row = tuple[Cell, ...]
 LONGEST_HEADING = 200
 
 _COMMENT = re.compile(r"(?:#+|%+|//) ")
+_YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|[合总總小共][计計]|平均[值数]?|均值)[:：]?"
 )
@@ -29,7 +31,7 @@ def find_table(grid: Grid, header: bool | None, known: Collection[str] = ()) -> 
     rows, lines = [grid.rows[index] for index in kept], [grid.lines[index] for index in kept]
     if not rows:
         raise Refusal("file", "The file is empty. Choose one that holds samples.")
-    widths = Counter(len(row) for row in rows[: 2 * MARGIN] if not _is_comment(row)) or Counter(
+    widths = Counter(len(row) for row in rows[: 2 * MARGIN] if not _is_comment(row, len(row))) or Counter(
         [len(rows[0])]
     )
     width = max(widths, key=lambda width: (widths[width] * min(width, 2), width))
@@ -58,8 +60,9 @@ def find_table(grid: Grid, header: bool | None, known: Collection[str] = ()) -> 
 
     body = [index for index in range(start, end) if index not in comments]
     if not body:
-        raise Refusal("file", "There is a header, but no samples below it. Add a row for each sample.")
-    check_size(len(body), len(body) * width, slack=2 * len(body))
+        raise Refusal("file", "This is not a table yet: it has a header, but no samples below it.")
+    check_limit("file", "samples", len(body))
+    check_size(0, len(body) * width, slack=2 * len(body))
     table = Table([], [], [lines[index] for index in body], heading is not None, notes)
     _fill(table, [rows[index] for index in body], names + [""] * (width - len(names)), grid)
     table.found["header"] = table.named
@@ -197,21 +200,19 @@ def _has_numbers_for_names(row: Row, below: list[Row], numeric: list[int], used:
         return len(set(gaps := steps(cells))) == 1 and gaps[0] >= 1
 
     written = [text for place in numeric if place < len(row) and (text := tidy(row[place]))]
-    if (
-        len(below) < 2
-        or not all(map(str.isdecimal, written))
-        or not is_run(row)
-        or any(map(is_run, below[:3]))
-    ):
+    if len(below) < 2 or not all(map(str.isdecimal, written)) or not is_run(row):
         return False
-    years = all(len(text) == 4 and "1900" <= text <= "2100" for text in written)
+    if all(map(_YEAR.fullmatch, written)):
+        return not any(_YEAR.fullmatch(tidy(cell)) for later in below[:3] for cell in later)
+    if any(map(is_run, below[:3])):
+        return False
     whole = [all(tidy(cell).isdecimal() for cell in later[1:]) for later in below[:5]]
     titled = any(
         place < len(row) and is_word(row[place]) and all(row[place] not in later for later in below)
         for place in set(used) - set(numeric)
     )
     counted = written[0] == "0" and len(written) > 2 and steps(row)[0] == 1 and not any(whole)
-    return years or counted or not tidy(row[0]) or (titled and len(written) > 3)
+    return counted or not tidy(row[0]) or (titled and len(written) > 3)
 
 
 def _guessed_header(row: Row) -> Note:
@@ -229,7 +230,8 @@ def _read_names(rows: list[Row], heading: int, width: int, grid: Grid) -> list[s
     names = [" ".join((as_text(cell) or tidy(cell)).split()) for cell in rows[heading]]
     if _is_comment(rows[heading]) and len(names) > width:
         del names[0]
-    names[0] = names[0][found.end() :] if (found := _COMMENT.match(names[0])) else names[0]
+    elif _is_comment(rows[heading]):
+        names[0] = _COMMENT.sub("", names[0], count=1)
     if len(names) == width - 1 and any(tidy(row[-1]) for row in rows[heading + 1 :][:MARGIN]):
         names.insert(0, "")  # R and pandas print no name over the row names
     if heading and len(rows[heading - 1]) == len(names) and _filled(rows[heading - 1]) > 1:
@@ -240,7 +242,8 @@ def _read_names(rows: list[Row], heading: int, width: int, grid: Grid) -> list[s
     if grid.separator == "space" and len(names) > width:
         raise Refusal(
             "file",
-            "The header has {names} names over {width} columns. Take the spaces out of the names, or use commas.",
+            "The header has {names} names over {width} columns. "
+            "Take the spaces out of the names, or use commas.",
             names=len(names),
             width=width,
         )

@@ -23,7 +23,9 @@ _START = re.compile(
     rf"(?:^|;)[ \t>]*{_NAME}[ \t]*=[ \t]*(?:[\[{{]|[-+.\d]+[ \t]*:)|\A\s*\[[^\[\]\"]*(?:\][';\s]*)?\Z",
     re.MULTILINE | re.ASCII,
 )
-_ASSIGNMENT = re.compile(rf"({_NAME})\s*([({{.][^=]*)?=(?!=)\s*(.*)", re.DOTALL | re.ASCII)
+_ASSIGNMENT = re.compile(
+    rf"({_NAME}|\[[\w ,~]{{1,200}}\])\s*([-+*/^({{.][^=]*)?=(?!=)\s*(.*)", re.DOTALL | re.ASCII
+)
 _COMMENT = re.compile(r"^[ \t]*%\{[ \t]*\n(?s:.*?)(?:^[ \t]*%\}|\Z)|[%#].*", re.MULTILINE)
 _BOUNDARY = re.compile(r"[\[\]{}();,\n]")
 _BRACKET = re.compile(r"[\[\]{}()]")
@@ -44,7 +46,7 @@ def is_matlab(text: str) -> bool:
 
 
 def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
-    """The variables that `text` sets. One that is not a plain matrix holds the refusal to give if it is used."""
+    """The variables that `text` sets. One that is not a plain matrix holds a refusal, in case it is used."""
     if text.startswith("# Created by Octave"):
         text = _OCTAVE.sub(r"\1 = [\n\n\n\n\2]\n", text)
     text = text if text.isascii() else text.translate(_WIDE)
@@ -62,19 +64,20 @@ def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
             continue
         name, part, expression = found.groups()
         try:
-            if part:
-                raise NotPlain(name + part.strip())
+            if part or name.startswith("["):
+                raise NotPlain(statement)
             parser.variables[name] = parser.value(expression, line)
         except NotPlain as error:
             skipped.append(line)
-            parser.variables[name] = Refusal(
+            refusal = Refusal(
                 "file",
                 "On line {line}, {name} needs “{piece}” worked out, and nothing is run here. "
                 "Write its numbers in brackets, as in [1 2; 3 4], or save it in a .mat file.",
                 line=line,
-                name=name,
+                name=name.strip("[]"),
                 piece=shorten(" ".join(error.args[0][:200].split())),
             )
+            parser.variables |= dict.fromkeys(re.findall(_NAME, name), refusal)
     skipped = sorted(set(skipped))
     message = Message("Commands are not run. They were passed over on line {lines}.", lines=listing(skipped))
     return parser.variables, [Note("commands", message, skipped)] if skipped else []
@@ -114,7 +117,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
 
 
 class Parser:
-    """Reads right-hand sides. It counts every number made, so that ranges and copies stay within the limits."""
+    """Reads right-hand sides. It counts every number made, to keep ranges and copies within the limits."""
 
     def __init__(self) -> None:
         self.variables: Variables = {}
@@ -141,7 +144,8 @@ class Parser:
             if row.shape[1] != rows[0].shape[1]:
                 raise Refusal(
                     "file",
-                    "In the matrix on line {line}, row {row} has {count} numbers and row 1 has {width}. Make them equal.",
+                    "In the matrix on line {line}, row {row} has {count} numbers and row 1 has {width}. "
+                    "Make them equal.",
                     line=line,
                     row=number,
                     count=row.shape[1],
@@ -183,7 +187,7 @@ class Parser:
         self._spend(count)
         # Rounding keeps 0:0.1:1 at the numbers that one would type.
         digits = 14 - math.floor(math.log10(max(abs(first), abs(last), 1e-200)))
-        values = first + step * np.arange(count)[None]
+        values: Floats = first + step * np.arange(count)[None]
         return np.round(values, digits) if 0 <= digits <= 22 and abs(step) > 10.0 ** (4 - digits) else values
 
     def _spend(self, cells: int) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chalknet.core.data.options import Cure, FileOptions, Note, listing, shorten
-from chalknet.core.data.table import Table, check_size, check_width, not_a_table
+from chalknet.core.data.table import Table, check_width, not_a_table
+from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_, Message, Refusal
 
 Array = NDArray[Any]
@@ -42,7 +43,7 @@ def join_variables(variables: Variables, options: FileOptions, width: int | None
         count = signals[0].shape[1]
         # A lone row or column of targets can lie either way.
         signals[1:] = [block.T if block.shape == (count, 1) else block for block in signals[1:]]
-        if all(block.shape[1] == count for block in signals):
+        if all(block.shape[1] == count for block in signals) and (count > 1 or way == ways[0]):
             break
     else:
         first, second = (
@@ -55,7 +56,7 @@ def join_variables(variables: Variables, options: FileOptions, width: int | None
             inputs=first,
             targets=second,
         )
-    check_size(count, 0)
+    check_limit("file", "samples", count)
     check_width(sum(map(len, signals)))
 
     usable = [name for name, value in variables.items() if isinstance(value, np.ndarray)]
@@ -100,7 +101,10 @@ def _choose(variables: Variables, inputs_only: bool) -> list[str]:
             return [folded[inputs]] if inputs_only else [folded[inputs], targets[0]]
     arrays = {name: value for name, value in variables.items() if isinstance(value, np.ndarray)}
     if not arrays:
-        raise next((value for value in variables.values() if isinstance(value, Refusal)), not_a_table())
+        customary = (
+            variables[folded[name]] for name in ("ans", *PAIRS) if name in folded and len(folded) < 4
+        )
+        raise next((value for value in customary if isinstance(value, Refusal)), not_a_table())
     first = max(
         arrays,
         key=lambda name: (arrays[name].dtype != object, arrays[name].size, "target" not in name.lower()),

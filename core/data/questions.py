@@ -1,4 +1,4 @@
-"""A new table as inputs for a trained model, in the model's own order of columns and its own one-hot coding."""
+"""A new table as inputs for a trained model, in the model's own order of columns and one-hot coding."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class File(FileOptions):
 
 @dataclass
 class Questions:
-    """`inputs` has a row for each row of `table` that is `kept`. `sources` are the columns that they came from."""
+    """`inputs` has a row for each row of `table` that is `kept`. `sources` are the columns used."""
 
     table: Table
     kept: Flags
@@ -99,7 +99,7 @@ def _recode(reading: Reading, known: list[str]) -> Ints:
 
 
 def _match(table: Table, readings: list[Reading], columns: list[Column], model: Model) -> list[int]:
-    """The place in the table of each of the model's columns: by name where both have names, or else in order."""
+    """Where each of the model's columns is: by name where both have names, or else in order."""
     names = [column.name for column in columns]
     exact = {name: place for place, name in enumerate(table.names)}
     loose = {fold(name): place for place, name in enumerate(table.names)}
@@ -132,7 +132,8 @@ def _match(table: Table, readings: list[Reading], columns: list[Column], model: 
     if len(places) not in (len(names), len(names) + (1 if model.classes else model.outputs)):
         raise Refusal(
             "file",
-            "The model takes {width} columns ({names}), and this table has {count}. Name the columns in a header, or remove the others.",
+            "The model takes {width} columns ({names}), and this table has {count}. "
+            "Name the columns in a header, or remove the others.",
             width=len(names),
             names=listing(names),
             count=len(readings),

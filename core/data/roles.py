@@ -35,7 +35,8 @@ WHY = {
 }
 
 _INDEX = re.compile(
-    r"(?i:#|id|idx|index|no\.?|nr\.?|row( ?(id|no\.?|number|names?))?|unnamed: \d+|.*[ _.]id)|.*[a-z]I[dD]|.*[序编編学學][号號]"
+    r"(?i:#|id|idx|index|no\.?|nr\.?|row( ?(id|no\.?|number|names?))?|unnamed: \d+|.*[ _.]id)"
+    r"|.*[a-z]I[dD]|.*[序编編学學][号號]"
 )
 _DATED = re.compile(r"date|datum|datetime|timestamp|日期", re.IGNORECASE)
 _CLASS = re.compile(

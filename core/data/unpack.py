@@ -1,7 +1,7 @@
 """Reads a workbook or a .mat file from standard input. `binary.py` runs this as a process of its own.
 
-The libraries for these formats are native code that trusts the file: a damaged one can crash them, and a small one
-can make them ask for gigabytes. This script imports nothing from Chalknet, so that it starts quickly.
+The libraries for these formats are native code that trusts the file: a damaged one can crash them, and a small
+one can make them ask for gigabytes. This script imports nothing from Chalknet, so that it starts quickly.
 """
 
 import contextlib
@@ -32,7 +32,7 @@ def check(rows: int, cells: int, limits: dict[str, int]) -> None:
 
 
 def cap_memory(limits: dict[str, int]) -> None:
-    """Make an allocation far past the limits fail. Only Linux can; elsewhere it still hurts only this process."""
+    """Make an allocation far past the limits fail. Only Linux can; elsewhere this process alone suffers."""
     with contextlib.suppress(ImportError, OSError, ValueError):
         import resource
 
@@ -81,7 +81,7 @@ def plain_row(row: list[Any]) -> tuple[Any, ...]:
 
 
 def measure_sheet(archive: zipfile.ZipFile, name: str, limits: dict[str, int]) -> None:
-    """Refuse an xlsx sheet whose values span too much, before the library lays them out as a full rectangle."""
+    """Refuse an xlsx sheet whose values span too much, before the library lays out the whole rectangle."""
     book, links = (
         ElementTree.fromstring(archive.read(f"xl/{part}"))
         for part in ("workbook.xml", "_rels/workbook.xml.rels")
@@ -116,7 +116,6 @@ def read_mat(content: bytes, limits: dict[str, int]) -> dict[str, Any]:
     measure_mat(content, limits)
     import numpy as np
     import scipy.io
-    import scipy.sparse
 
     cap_memory(limits)
     variables: dict[str, Any] = {}
@@ -126,7 +125,7 @@ def read_mat(content: bytes, limits: dict[str, int]) -> dict[str, Any]:
         nonlocal cells
         cells += int(np.prod(value.shape, dtype=object))
         check(0, cells, limits)
-        value = value.toarray() if scipy.sparse.issparse(value) else value
+        value = value.toarray() if hasattr(value, "toarray") else value
         variables[name] = None
         if value.dtype.names and value.size == 1:
             del variables[name]
@@ -143,7 +142,8 @@ def read_mat(content: bytes, limits: dict[str, int]) -> dict[str, Any]:
         elif value.dtype.kind in "biuf" and value.ndim == 2 and value.size:
             variables[name] = (value.shape, value.astype(np.float64).tobytes())
 
-    for name, value in scipy.io.loadmat(io.BytesIO(content)).items():
+    file: Any = io.BytesIO(content)
+    for name, value in scipy.io.loadmat(file).items():
         if not name.startswith("__") and hasattr(value, "dtype"):
             keep(name, value)
     return {"variables": variables}

@@ -16,7 +16,7 @@ from chalknet.core.wiring import history
 TEMPLATES = FileSystemLoader(Path(__file__).with_name("templates"))
 MATLAB_NAME = "chalknet_model"
 
-# Each activation of the net input `n`: in numpy with a row per sample, and in MATLAB with a column per sample.
+# Each activation of the net input `n`: in numpy (a row per sample) and in MATLAB (a column per sample).
 ACTIVATIONS = {
     "step": ("np.where(n >= 0, 1.0, 0.0)", "double(n >= 0)"),
     "sign": ("np.where(n >= 0, 1.0, -1.0)", "2 * (n >= 0) - 1"),

@@ -10,6 +10,7 @@ import numpy as np
 from chalknet.core.fields import Floats
 
 Figure = dict[str, Any]
+Span = Sequence[float] | None
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers; and the course's marks o + * ×.
 COLOURS = (
@@ -55,11 +56,11 @@ def packed(numbers: Floats, dtype: str = "f8") -> dict[str, str]:
     return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, numbers.shape))}
 
 
-def padded(values: Floats) -> list[float]:
+def padded(values: Floats) -> tuple[float, float]:
     """A range with a margin around `values`."""
     low, high = float(values.min()), float(values.max())
     margin = (high - low) * 0.08 or max(abs(low) * 0.1, 1)
-    return [low - margin, high + margin]
+    return low - margin, high + margin
 
 
 def points(x: Floats, y: Floats, group: int, name: str, hollow: bool = False) -> Figure:
@@ -87,10 +88,8 @@ def line(x: Sequence[Any], y: Sequence[Any], name: str, shade: str = INK, **styl
     }
 
 
-def layout(
-    x_title: str, y_title: str, x_range: list[float] | None = None, y_range: list[float] | None = None
-) -> Figure:
-    def axis(title: str, span: list[float] | None) -> Figure:
+def layout(x_title: str, y_title: str, x_range: Span = None, y_range: Span = None) -> Figure:
+    def axis(title: str, span: Span) -> Figure:
         frame = {
             "showline": True,
             "mirror": True,

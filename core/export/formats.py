@@ -13,7 +13,7 @@ from chalknet.core.model import Model
 
 @dataclass(frozen=True)
 class Reader:
-    """Whom an export is for: their language, the server that they reach, and the name they will save it under."""
+    """Whom an export is for: their language, the server that they reach, and their name for the file."""
 
     language: str = "en"
     translate: Callable[[str], str] = str

@@ -18,7 +18,8 @@ MOST_POINTS, MOST_MOMENTS, MOST_OUTLINES = 2_000, 400, 10
 FRAME_WORK = 1e8
 
 _SLICE = N_(
-    "The regions are a slice through the inputs' mean. The points are projected onto it, so some may seem to lie on the wrong side."
+    "The regions are a slice through the inputs' mean. "
+    "The points are projected onto it, so some may seem to lie on the wrong side."
 )
 _THINNED = N_("Only some of the samples are drawn.")
 _HOLLOW = N_("Hollow points were held out of training.")
@@ -162,9 +163,9 @@ def _agreement(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
     def draw(model: Model) -> list[Figure]:
         return _samples(problem, shown, actual, _respond(model, wired)[1][0], _)
 
-    titles = (f"{_(word)}: {name}" for word in (N_("Target"), N_("Output")))
+    across, up = (f"{_(word)}: {name}" for word in (N_("Target"), N_("Output")))
     return Scene(
-        layout(*titles, x_range=span, y_range=span),
+        layout(across, up, span, span),
         [line(span, span, _(N_("Output = target")), dash="dot", width=1)],
         draw,
     )
@@ -173,7 +174,7 @@ def _agreement(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
 def _projection(
     problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Callable[[str], str]
 ) -> tuple[Floats, Floats, Floats, list[str]]:
-    """A plane among the inputs: (x − origin) @ down lies on it, and origin + place @ up is back among the inputs."""
+    """A plane among the inputs: (x − origin) @ down is a place on it, and origin + place @ up leads back."""
     x, width = problem.given[shown], problem.given.shape[1]
     origin = problem.given.mean(axis=0)
     if axes or width <= 2 or len(x) < 2:

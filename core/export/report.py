@@ -1,4 +1,4 @@
-"""The lab report: one HTML file with the settings, the scores, the curve and a replay. It needs no network."""
+"""The lab report: one offline HTML file with the settings, the scores, the curve and a replay."""
 
 from collections.abc import Callable
 from datetime import date

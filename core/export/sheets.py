@@ -37,7 +37,7 @@ def answers_csv(questions: Questions, model: Model) -> bytes:
         # Columns that are no input, such as case numbers, are copied to the letter.
         if reading.is_numeric and any(reading is source for source in questions.sources):
             cells = _numbers(reading.numbers)
-            for row in np.flatnonzero(np.isnan(reading.numbers)):
+            for row in np.flatnonzero(np.isnan(reading.numbers)).tolist():
                 cells[row] = _copied(tidy(reading.cells[row]))
         else:
             written = {cell: _copied(tidy(cell)) for cell in set(reading.cells)}

@@ -12,7 +12,7 @@ LONGEST_ARGUMENT = 30_000
 
 def to_curl(experiment: Experiment, address: str) -> str:
     """For a POSIX shell. `address` is the server's, with no final slash."""
-    body = experiment.model_dump_json(exclude_defaults=True)
+    body = experiment.model_dump_json(exclude_unset=True, exclude_none=True)
     command = f"curl {shlex.quote(address + '/api/train')} -H 'content-type: application/json'"
     if len(body) <= LONGEST_ARGUMENT:
         return f"{command} \\\n  -d {shlex.quote(body)}\n"
@@ -22,7 +22,9 @@ def to_curl(experiment: Experiment, address: str) -> str:
 
 def to_python(experiment: Experiment) -> str:
     lines = ["from chalknet.core import Experiment, train", "", "experiment = Experiment("]
-    for part, fields in orjson.loads(experiment.model_dump_json(exclude_defaults=True)).items():
+    for part, fields in orjson.loads(
+        experiment.model_dump_json(exclude_unset=True, exclude_none=True)
+    ).items():
         lines += [
             f"    {part}={{",
             *(f"        {name!r}: {value!r}," for name, value in fields.items()),

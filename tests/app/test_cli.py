@@ -1,0 +1,148 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from chalknet.app.cli import main
+
+TABLE = (
+    "size,colour,fruit\n"
+    + "7.5,red,[bold]apple\n18,yellow,[/banana]\n8,yellow,[bold]apple\n20,red,[/banana]\n" * 3
+)
+LINE = {
+    "data": {"inputs": [[1.1], [-1.3]], "targets": [0.6, 1]},
+    "network": {"kind": "linear"},
+    "training": {"learning_rate": 0.01, "epochs": 500, "goal": 0.0001},
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line beside fruit.csv and line.json. Gives its exit code, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "fruit.csv").write_text(TABLE)
+    (tmp_path / "line.json").write_text(json.dumps(LINE))
+
+    def run(line):
+        with pytest.raises(SystemExit) as ended:
+            main(line.split())
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_help_loads_nothing_heavy():
+    program = "import atexit, sys; atexit.register(lambda: print(*sys.modules));"
+    program += "from chalknet.app.cli import main; main()"
+    words = subprocess.run(
+        [sys.executable, "-c", program, "--help"], capture_output=True, text=True, check=True
+    ).stdout
+    assert {"serve", "train", "predict", "export"} < set(words.split())
+    assert not {"numpy", "pydantic", "fastapi"} & set(words.split())
+
+
+def test_serving_is_the_default(run, monkeypatch):
+    served = []
+    monkeypatch.setattr("chalknet.app.serve.serve", served.append)
+    assert run("")[0] == run("--port 9 --no-open --allow-origin https://a.example")[0] == 0
+    assert [(settings.port, settings.open_browser) for settings in served] == [(8000, True), (9, False)]
+    assert served[1].allow_origins == ["https://a.example"]
+
+
+def test_an_experiment(run):
+    code, out, _ = run("train line.json")
+    assert (code, "epoch 217" in out, "9.87777e-05" in out) == (0, True, True)
+    assert json.loads(run("train line.json --json --epochs 200")[1])["errors"][-1] == pytest.approx(
+        0.000193748, rel=1e-5
+    )
+    assert "was not met" in run("train line.json --epochs 5")[1]
+
+
+def test_train_predict_export(run, tmp_path):
+    code, out, messages = run(
+        "train fruit.csv --kind bp --target fruit --test 0.3 -o model.json -o report.html"
+    )
+    assert (code, "Test samples" in out, "“colour” was coded" in messages) == (0, True, True)
+    assert "Confusion matrix" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    (tmp_path / "new.txt").write_text("colour size\nred 19\nblue 1\nred 7\n")
+    code, out, messages = run("predict model.json new.txt")
+    assert [line.split(",")[-1] for line in out.splitlines()] == [
+        "predicted fruit",
+        "[/banana]",
+        "",
+        "[bold]apple",
+    ]
+    assert (code, "“blue”" in messages) == (0, True)
+    assert json.loads(run("predict model.json new.txt --json")[1])["lines"] == [2, 4]
+    assert run("export model.json -o fruit_net.m")[0] == 0
+    assert (tmp_path / "fruit_net.m").read_text().startswith("function [Y, labels] = fruit_net(P)")
+    assert "def predict" in run("export line.json --format numpy")[1]
+
+
+def test_a_report_from_a_saved_result(run, tmp_path):
+    (tmp_path / "result.json").write_text(run("train line.json --json --epochs 7")[1])
+    assert "<dd>7</dd>" in run("export line.json result.json -f report --language zh")[1]
+
+
+def test_every_setting_is_an_option(run):
+    line = "--hidden 3,2 --activation relu --features squares --no-bias"
+    line += " --rule momentum --momentum 0.5 --batch all"
+    settings = json.loads(run(f"train fruit.csv --json --epochs 1 {line}")[1])["settings"]
+    assert {
+        "hidden": [3, 2],
+        "activation": "relu",
+        "features": ["squares"],
+        "bias": False,
+    }.items() <= settings["network"].items()
+    assert {"rule": "momentum", "momentum": 0.5, "batch": "all"}.items() <= settings["training"].items()
+
+
+def test_without_a_teacher_the_last_numbers_are_inputs(run, tmp_path):
+    (tmp_path / "points.txt").write_text("0 0 1\n1 1 0\n1 0 0\n")
+    assert json.loads(run("train points.txt --kind competitive --units 2 --json")[1])["model"]["inputs"] == 3
+    assert json.loads(run("train fruit.csv --kind competitive --json")[1])["model"]["inputs"] == 3
+
+
+def test_divergence_fails_and_saves_nothing(run, tmp_path):
+    code, out, _ = run("train line.json --learning-rate 5 -o model.json")
+    assert (code, "Advice:" in out, (tmp_path / "model.json").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train absent.csv", "absent.csv: No such file"),
+        ("train .", "directory"),
+        ("train fruit.csv --target [/red]", "no column “[/red]”"),
+        ("train fruit.csv --kind deep", "network.kind"),
+        ("train fruit.csv --test 2", "training.test"),
+        ("train fruit.csv --hidden x", "network.hidden"),
+        ("train fruit.csv --vigilance 0.5", "does not use"),
+        ("train fruit.csv --colour red", "No such option"),
+        ("train line.json --target y", "for tables"),
+        ("train line.json -o ./line.json", "also an input"),
+        ("train line.json -o absent/model.json", "cannot be written"),
+        ("train line.json -o model.pdf", "does not say what to write"),
+        ("predict fruit.csv fruit.csv", "holds no model"),
+        ("predict line.json fruit.csv", "holds no model"),
+        ("predict line.json fruit.csv -o fruit.csv", "also an input"),
+        ("export line.json", "--format"),
+        ("export line.json -f pdf", "no such format"),
+        ("export line.json -o line.json", "also an input"),
+        ("--port 99999", "port"),
+    ],
+)
+def test_mistakes(run, tmp_path, line, cause):
+    code, out, messages = run(line)
+    assert (code, out) == (2, "")
+    assert cause in messages
+    assert ((tmp_path / "fruit.csv").read_text(), json.loads((tmp_path / "line.json").read_text())) == (
+        TABLE,
+        LINE,
+    )
+
+
+def test_broken_json(run, tmp_path):
+    (tmp_path / "line.json").write_text('{"data": ')
+    assert "not valid JSON" in run("train line.json")[2]

@@ -1,0 +1,226 @@
+"""A file as people really save it reads the same as a clean one."""
+
+import numpy as np
+import pytest
+
+from chalknet.core.data.cells import as_number
+from chalknet.core.data.importer import import_data
+from chalknet.core.data.options import ImportOptions
+from chalknet.core.messages import Refusal
+
+CLEAN = "length,mass,kind\n1.5,1250,cat\n-2.25,23400.5,dog\n3,980,cat\n4.5,1500000,dog\n"
+INPUTS = [[1.5, 1250], [-2.25, 23400.5], [3, 980], [4.5, 1500000]]
+HEADER, *ROWS = CLEAN.splitlines()
+SEMICOLONS = CLEAN.replace(",", ";")
+
+
+def read(text, **options):
+    return import_data(text if isinstance(text, bytes) else text.encode(), ImportOptions(**options))
+
+
+def notes(imported):
+    return {note.code: note for note in imported.preview.notes}
+
+
+def each_line(change):
+    return "\n".join(map(change, CLEAN.splitlines()))
+
+
+SAME = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "double spaced": CLEAN.replace("\n", "\r\r\n"),
+    "semicolons": SEMICOLONS,
+    "tabs": CLEAN.replace(",", "\t"),
+    "a doubled tab": CLEAN.replace(",", "\t").replace("3\t", "3\t\t"),
+    "tabs and spaces": CLEAN.replace(",", "\t").replace("\tdog", "  dog").replace("5\t", "5 "),
+    "spaces": CLEAN.replace(",", " "),
+    "aligned": each_line(lambda line: "".join(cell.rjust(12) for cell in line.split(","))),
+    "wide commas": CLEAN.replace(",", "，"),
+    "some wide commas": CLEAN.replace("3,980,", "3，980，"),
+    "space after commas": CLEAN.replace(",", ", "),
+    "quoted": each_line(lambda line: '"' + line.replace(",", '","') + '"'),
+    "decimal commas": SEMICOLONS.replace(".", ","),
+    "decimal commas and tabs": CLEAN.replace(",", "\t").replace(".", ","),
+    "decimal commas and spaces": CLEAN.replace(",", " ").replace(".", ","),
+    "thousands commas": CLEAN.replace("1250", '"1,250"').replace("23400.5", '"23,400.5"'),
+    "thousands points": SEMICOLONS.replace(".", ",").replace("1250", "1.250").replace("1500000", "1.500.000"),
+    "thousands spaces": SEMICOLONS.replace("1250", "1\xa0250").replace("1500000", "1\u202f500\u202f000"),
+    "odd signs and digits": CLEAN.replace("-2.25", "−2.25")
+    .replace("1.5", "１．５")
+    .replace("980", "9.8E+02"),
+    "brackets": CLEAN.replace("-2.25", "(2.25)"),
+    "units": "\n".join([HEADER, *(row.replace(",", " cm,$", 1) for row in ROWS)]),
+    "title": "Pets\n\n" + CLEAN,
+    "padded title": "Pets of 2024,,\n,,\n" + CLEAN,
+    "title with commas": "Pets, by length\n" + CLEAN,
+    "details": "Exported,2024-01-05\nRows,4\n\n" + CLEAN,
+    "comments": "# pets, by length, and mass\n% more\n" + CLEAN.replace("3,980", "# checked\n3,980"),
+    "commented header": "# " + CLEAN,
+    "commented header and spaces": "# " + CLEAN.replace(",", " "),
+    "row of units": CLEAN.replace("kind\n", "kind\ncm,g,\n"),
+    "row of groups": "size,size,answer\n" + CLEAN,
+    "totals": CLEAN + "Total,1525630.5,\n",
+    "blank rows": CLEAN.replace("dog\n", "dog\n\n  \n,,\n"),
+    "final separators": each_line(lambda line: line + ","),
+    "empty first column": each_line(lambda line: "," + line),
+    "excel's hint": "sep=;\n" + SEMICOLONS,
+    "pandas index": "\n".join([f",{HEADER}", *(f"{n},{row}" for n, row in enumerate(ROWS))]),
+    "shuffled index": "\n".join([f",{HEADER}", *(f"{n * 7 % 5},{row}" for n, row in enumerate(ROWS))]),
+    "r row names": "\n".join([HEADER, *(f'"{n}",{row}' for n, row in enumerate(ROWS, 1))]).replace(",", " "),
+    "id column": "\n".join([f"序号,{HEADER}", *(f"{n},{row}" for n, row in enumerate(ROWS, 1))]),
+    "markdown": each_line(lambda line: f"| {line.replace(',', ' | ')} |").replace(
+        "\n", "\n|---|:--|--:|\n", 1
+    ),
+    "code fence": f"```csv\n{CLEAN}```\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_reads_like_the_clean_file(text):
+    data = read(text).data
+    assert data.inputs.tolist() == INPUTS
+    assert data.labels == ["cat", "dog", "cat", "dog"]
+    assert ([column.name for column in data.columns], data.target_columns) == (["length", "mass"], ["kind"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "labels"),
+    [
+        *((encoding, "身高", ["男", "女"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "gbk")),
+        ("big5", "體重", ["貓", "狗"]),
+        ("cp1252", "Größe", ["café", "thé"]),
+        ("cp1252", "t °C", ["a", "b"]),
+    ],
+)
+def test_encodings(encoding, name, labels):
+    data = read(f"{name},y\n1,{labels[0]}\n2,{labels[1]}\n".encode(encoding)).data
+    assert (data.columns[0].name, data.labels) == (name, labels)
+
+
+def test_an_accent_far_down_a_long_file():
+    assert read(("1.5,a\n" * 60_000 + "2,café\n").encode("cp1252")).data.labels[-1] == "café"
+
+
+def test_the_encoding_can_be_given():
+    assert read("1,α\n2,β".encode("cp1253"), encoding="cp1253").data.labels == ["α", "β"]
+    for wrong in ("nonsense", "ascii", "zlib", "\0"):
+        with pytest.raises(Refusal, match="encoding"):
+            read("1,α\n2,β", encoding=wrong)
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs"),
+    [
+        ("1,5;2,5;0\n3,5;4,5;1", [[1.5, 2.5], [3.5, 4.5]]),
+        ("1,5;2,5;0", [[1.5, 2.5]]),
+        ("1,5\t0\n3,5\t1", [[1.5], [3.5]]),
+        ("1,5\n2\n2,25\n3,75", [[1.5], [2], [2.25], [3.75]]),
+        ("0 0 0\n0 1 1\n1 0 1\n1 1 0", [[0, 0], [0, 1], [1, 0], [1, 1]]),
+        ("1,2,3\n4,7,1\n2,2,5", [[1, 2], [4, 7], [2, 2]]),
+        ("Class 1\t1\t2\nClass 2\t3\t4\nClass 1\t5\t6", [[1, 0, 1], [0, 1, 3], [1, 0, 5]]),
+        ("New York   1   2\nRome       3   4\nSan Jose   5   6", [[1], [3], [5]]),
+        ('1 2 "a b"\n3 4 "c"\n5 6 "a b"', [[1, 2], [3, 4], [5, 6]]),
+        ("#1,5,0\n#2,6,1\n#3,7,1", [[5], [6], [7]]),
+        ("1.0D+01 0\n2.5D-01 1", [[10], [0.25]]),
+    ],
+)
+def test_no_header(text, inputs):
+    imported = read(text)
+    assert imported.data.inputs.tolist() == inputs
+    assert imported.preview.file["header"] is False
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "guessed", "cured"),
+    [
+        ('x,y\n"1,234",0\n"2,500",1', "decimal", [[1234], [2500]], [[1.234], [2.5]]),
+        ("x;y\n1,234;0\n2,500;1", "decimal", [[1.234], [2.5]], [[1234], [2500]]),
+        ("x;y\n1.234;0\n2.500;1", "decimal", [[1.234], [2.5]], [[1234], [2500]]),
+        ("12,50\n13,75", "separator", [[12], [13]], [[12.5], [13.75]]),
+        ("0,1,2\n.5,.1,1\n.2,.9,0", "header", [[0.5, 0.1], [0.2, 0.9]], [[0, 1], [0.5, 0.1], [0.2, 0.9]]),
+        ("2019,2020\n5,1\n3,9", "header", [[5], [3]], [[2019], [5], [3]]),
+    ],
+)
+def test_a_guess_is_noted_and_its_cure_reads_the_other_way(text, code, guessed, cured):
+    imported = read(text)
+    assert imported.data.inputs.tolist() == guessed
+    assert read(text, **notes(imported)[code].cure.options).data.inputs.tolist() == cured
+
+
+def test_three_decimals_in_a_plain_file_need_no_note():
+    imported = read("x,y\n1.234,0\n2.500,1")
+    assert (imported.data.inputs.tolist(), imported.preview.notes) == ([[1.234], [2.5]], [])
+
+
+def test_every_line_that_is_left_out_is_reported():
+    lines = ["Pets", "a,b,c", "1,,x", "1,2,x", "", "?,2,y", "about 3,2,y", "1,2", "1,2,x,9", "1,1e999,x"]
+    imported = read("\n".join([*lines, *["4,5,y", "6,7,x"] * 15, "Sum,9,"]))
+    assert {code: note.lines for code, note in notes(imported).items() if code != "not_a_number"} == {
+        "titles": [1],
+        "missing": [3, 6, 8],
+        "ragged": [9],
+        "totals": [41],
+    }
+    assert [note.lines for note in imported.preview.notes if note.code == "not_a_number"] == [[7], [10]]
+    assert imported.lines == [4, *range(11, 41)]
+
+
+@pytest.mark.parametrize("first", ["?,2,0", "NA,NA,0", ",,0", "oops,2,0"])
+def test_a_faulty_first_row_is_no_header(first):
+    imported = read(f"{first}\n1,2,0\n3,4,1\n5,6,1")
+    assert imported.preview.file["header"] is False
+    assert [note.lines for note in imported.preview.notes] == [[1]]
+
+
+def test_a_quoted_line_break_keeps_the_line_numbers():
+    imported = read('x,y\n1,"a\nb"\n,c\n3,c')
+    assert (imported.data.labels, notes(imported)["missing"].lines) == (["a\nb", "c"], [4])
+
+
+def test_an_open_quote_does_not_swallow_the_rest():
+    with pytest.raises(Refusal, match="line 3 never ends"):
+        read('x,y\n1,a\n2,"b\n3,a\n4,b\n')
+
+
+def test_a_unit_on_one_cell_is_not_dropped():
+    imported = read("x,y\n5k,0\n900,1\n800,0\n700,1")
+    assert (imported.data.inputs[0, 0], notes(imported)["not_a_number"].lines) == (900, [2])
+
+
+@pytest.mark.parametrize(
+    "cell", ["1_000", "1.2.3", "2024-01-05", "1,2,3", "A1", "12 34", "2²", "--1", "(5", "1e"]
+)
+def test_not_numbers(cell):
+    number = as_number(cell)
+    assert number is None or number[1]
+    assert np.array_equal(read(f"x;y\n{cell};0\n1;0\n2;1\n3;1").data.inputs, [[1], [2], [3]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+        b"%PDF-1.7\n1 0 obj\n2 0 obj\n",
+        b'{"inputs": [[1, 2], [3, 4]]}',
+        b"[[1, 2], [3, 4]]",
+        b"<!doctype html><p>1,2</p>",
+        b"hello",
+        b"hello world",
+        b"Dear Ann,\n\nThe results are in, and they look good.\nSee you on Monday, at 9.\n\nBob",
+        b"import os\n\nnames = ['a', 'b']\n\ndef f(x):\n    return x + 1\n",
+        b"# Notes\n\nSome words.\n\n- one thing\n- another thing\n\n## More\n\nAnd more words here.",
+    ],
+)
+def test_not_a_table(content):
+    with pytest.raises(Refusal, match="not a table"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "empty"), (" \n,,\n", "empty"), ("x,y,class\n", "no samples")]
+)
+def test_nothing_to_read(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(text)
