@@ -1,0 +1,83 @@
+"""The address at which other people can reach this server."""
+
+import socket
+import sys
+from ipaddress import IPv4Address, ip_address
+
+import psutil
+import segno
+from starlette.requests import HTTPConnection
+
+from chalknet.app.settings import Settings
+
+EVERYWHERE = ("0.0.0.0", "::")
+# Adapters of containers, virtual machines and VPNs have addresses too, but no student is on them.
+VIRTUAL = (
+    *("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "bridge", "lxc", "lxd"),
+    *("podman", "cni", "tun", "utun", "tap", "wg", "tailscale", "zt", "zerotier", "ppp"),
+)
+
+
+def lan_hosts(family: socket.AddressFamily = socket.AF_INET) -> list[str]:
+    """This machine's addresses as a URL writes them, the likeliest first. Nothing is sent to find them."""
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        (name.lower().startswith(VIRTUAL), ip_address(entry.address))
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == family
+    ]
+    # VirtualBox's adapter has an ordinary name on Windows. Like most virtual ones, it takes the address .1.
+    found.sort(key=lambda pair: (pair[0], str(pair[1]).endswith(".1")))
+    return [
+        str(address) if isinstance(address, IPv4Address) else f"[{address}]"
+        for _, address in found
+        if not (address.is_loopback or address.is_link_local)
+    ]
+
+
+def student_urls(settings: Settings) -> list[str]:
+    """Where a server that listens on every interface can be reached from other machines."""
+    if settings.host not in EVERYWHERE:
+        return []
+    hosts = lan_hosts(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    return [f"http://{host}:{settings.port}{settings.root_path.rstrip('/')}" for host in hosts]
+
+
+def is_local(host: str | None) -> bool:
+    """Whether `host` means a different machine to everyone who is told it."""
+    try:
+        address = ip_address(host or "")
+    except ValueError:
+        return f".{host}".endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def public_url(connection: HTTPConnection) -> str:
+    """The start of any link that is meant for others, with no slash at its end."""
+    url = connection.url
+    if is_local(url.hostname) and (urls := student_urls(connection.app.state.settings)):
+        return urls[0]
+    return f"{'https' if url.is_secure else 'http'}://{url.netloc}{connection.scope.get('root_path', '')}".rstrip(
+        "/"
+    )
+
+
+def announce(settings: Settings) -> None:
+    """Print the students' address and its QR code, if the server listens for other machines at all."""
+    if settings.host in EVERYWHERE:
+        urls = student_urls(settings)
+    elif is_local(settings.host):
+        return
+    else:
+        host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        urls = [f"http://{host}:{settings.port}{settings.root_path.rstrip('/')}"]
+    if not urls:
+        print("This machine is on no network yet. Links will use its address once it joins one.", flush=True)
+        return
+    print(f"\nStudents can open {urls[0]}/\n")
+    # The compact form needs block characters.
+    segno.make_qr(f"{urls[0]}/").terminal(border=2, compact=sys.stdout.encoding.lower() == "utf-8")
+    for url in urls[1:]:
+        print(f"On another of this machine's networks: {url}/")
+    sys.stdout.flush()

@@ -1,0 +1,43 @@
+"""What links need from the server: its public address, and QR codes. Nothing is stored."""
+
+from io import BytesIO
+
+import segno
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import URL
+
+from chalknet.app.addresses import is_local, public_url
+from chalknet.app.background import in_thread
+from chalknet.app.wire import JsonRoute, reply
+from chalknet.core.fields import Strict
+from chalknet.core.messages import Refusal
+
+# The standard allows 2,953, but a phone cannot pick so fine a code off a projector.
+MOST_QR_BYTES = 1_800
+
+router = APIRouter(route_class=JsonRoute, include_in_schema=False)
+
+
+class QrRequest(Strict):
+    text: str
+
+
+def qr_svg(text: str) -> bytes:
+    """Black on white with its quiet margin, at whatever size the page gives it."""
+    if len(text.encode()) > MOST_QR_BYTES:
+        raise Refusal("text", "This is too long for a QR code.")
+    picture = BytesIO()
+    segno.make_qr(text, error="L").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
+    return picture.getvalue()
+
+
+# POST keeps a link's contents out of proxies' logs.
+@router.post("/api/qr")
+async def qr(asked: QrRequest) -> Response:
+    return Response(await in_thread(lambda: qr_svg(asked.text)), media_type="image/svg+xml")
+
+
+@router.get("/api/address")
+def address(request: Request) -> Response:
+    url = public_url(request)
+    return reply({"url": url, "local": is_local(URL(url).hostname)})
