@@ -10,7 +10,7 @@ from chalknet.core.fields import Floats, Ints, Label, Matrix, Name, Strict, Vect
 from chalknet.core.kernels import clustering
 from chalknet.core.kernels.activations import ActivationName, off_value
 from chalknet.core.kernels.backprop import infer
-from chalknet.core.kernels.state import Net, Progress, make_net, make_progress
+from chalknet.core.kernels.state import Progress, make_net, make_progress
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
 from chalknet.core.recall import bipolar, check_symmetric, recall
@@ -129,10 +129,14 @@ class Model(Wiring):
         If `wired` lacks the fed-back signals, the network runs freely on its own outputs.
         """
         net = make_net(
-            [layer.matrix for layer in self.layers], [layer.activation for layer in self.layers], True
+            [layer.matrix for layer in self.layers],
+            [layer.activation for layer in self.layers],
+            True,
+            tile=min(wired.shape[1], 4096),
         )
         if len(wired) == self.layers[0].weights.shape[1]:
-            return _infer(net, wired, progress)
+            nets, outputs = infer(net, wired, progress)
+            return nets, outputs
         lags = np.sort(self.feedback or [])
         nets = np.zeros((self.outputs, wired.shape[1]))
         outputs = np.concatenate([history(self.past_targets, self.outputs, lags[-1]), nets], axis=1)
@@ -141,7 +145,7 @@ class Model(Wiring):
                 break
             fed_back = outputs[:, lags[-1] + now - lags].T.ravel()
             column = np.concatenate([signals, fed_back])[:, None]
-            nets[:, now, None], outputs[:, lags[-1] + now, None] = _infer(net, column, progress)
+            nets[:, now, None], outputs[:, lags[-1] + now, None] = infer(net, column, progress)
         return nets, outputs[:, lags[-1] :]
 
     def decide(self, nets: Floats, outputs: Floats) -> Ints | None:
@@ -163,9 +167,3 @@ class Model(Wiring):
         prototypes = weights[:, :-1] if self.vigilance is None else (weights[:, :-1] > 0).astype(np.float64)
         outputs = np.where(winners[:, None] < 0, 0.0, prototypes[winners])
         return Prediction.model_construct(outputs=outputs, clusters=winners.tolist())
-
-
-def _infer(net: Net, wired: Floats, progress: Progress) -> tuple[Floats, Floats]:
-    nets, outputs = np.zeros((2, net.layers[-1, 1], wired.shape[1]))
-    infer(net, wired, np.empty((len(wired) + 1) * net.tile), nets, outputs, progress)
-    return nets, outputs

@@ -31,8 +31,11 @@ def starting_layers(problem: Problem, seed: int) -> list[Floats]:
                 problem.given, len(layers[0]), random, network.kind == "competitive"
             )
         elif network.init == "nguyen_widrow":
-            for layer, activation in zip(layers[:-1], problem.activations, strict=False):
-                _nguyen_widrow(layer, activation)
+            for number, layer in enumerate(layers[:-1]):
+                # Evenly spread inputs reach √3 once scaled; later layers see signals within ±1.
+                _nguyen_widrow(
+                    layer, problem.activations[number], np.sqrt(3) if problem.scaling and not number else 1
+                )
             layers[-1] /= np.sqrt(shapes[-1][1])
         else:
             layers = [layer * SPANS[str(network.init)] for layer in layers]
@@ -42,19 +45,19 @@ def starting_layers(problem: Problem, seed: int) -> list[Floats]:
     return layers
 
 
-def _nguyen_widrow(layer: Floats, activation: str) -> None:
-    """Spread the neurons' steep parts over the inputs (Nguyen and Widrow, 1990).
+def _nguyen_widrow(layer: Floats, activation: str, reach: float) -> None:
+    """Spread the neurons' steep parts evenly over inputs within ±reach (Nguyen and Widrow, 1990).
 
-    Each row of weights gets the length 0.7 × neurons^(1/inputs), and the biases are drawn within that. An
-    unbounded activation has no steep part to place, so its rows get the length that keeps signals level.
+    Each row of weights gets the length 0.7 × neurons^(1/inputs) / reach. An unbounded activation has no
+    steep part to place, so its rows get the length that keeps signals level from layer to layer.
     """
     neurons, inputs = layer.shape[0], layer.shape[1] - 1
-    steep = 0.7 * neurons ** (1 / inputs)
-    length = {"sigmoid": 2 * steep, "relu": np.sqrt(2), "linear": np.sqrt(min(1, inputs / neurons))}.get(
-        activation, steep
-    )
+    steep = 0.7 * neurons ** (1 / inputs) / reach
+    level = {"relu": np.sqrt(2), "linear": np.sqrt(min(1, inputs / neurons))}
+    length = level.get(activation, 2 * steep if activation == "sigmoid" else steep)
     layer[:, :-1] *= length / np.linalg.norm(layer[:, :-1], axis=1, keepdims=True)
-    layer[:, -1] *= length if activation not in ("relu", "linear") else 0.5 * length
+    places = (2 * np.arange(neurons) + 1) / neurons - 1
+    layer[:, -1] = (0.5 if activation in level else reach) * length * places * np.sign(layer[:, 0])
 
 
 def _far_apart(rows: Floats, units: int, random: np.random.Generator, spread: bool) -> Floats:

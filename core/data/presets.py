@@ -113,8 +113,8 @@ PRESETS = {
         N_("Next value"),
         "series",
         Drawn(draw.waves, 200, 0.01),
-        {"kind": "linear", "delays": [1, 2, 3, 4, 5, 6]},
-        {"test": 0.25},
+        {"kind": "linear", "delays": [1, 2, 3, 4, 5, 6], "scale": False},
+        {"learning_rate": 0.004, "epochs": 1000, "test": 0.25},
     ),
     "system": Preset(
         N_("Nonlinear system"),
@@ -129,6 +129,32 @@ PRESETS = {
         {"inputs": [[-1, -1], [-1, 1], [1, -1], [1, 1]], "targets": [-1, -1, -1, 1]},
         {**PERCEPTRON, "activation": "sign", "init": "zero"},
         {"rule": "hebb", "learning_rate": 1, "epochs": 1},
+    ),
+    "correlated": Preset(
+        N_("Correlated patterns"),
+        "classes",
+        # All on one side of the origin, so their sum, which is Hebb's answer, points the wrong way.
+        {
+            "inputs": [[0.2, 0.8], [0.4, 0.9], [0.5, 0.7], [0.3, 0.6], [0.6, 0.3], [0.8, 0.5]],
+            "targets": [1, 1, 1, 1, -1, -1],
+        },
+        {"kind": "linear", "init": "zero", "scale": False},
+        {"rule": "lms", "learning_rate": 0.1, "epochs": 300},
+    ),
+    "reward": Preset(
+        N_("Right or wrong"),
+        "classes",
+        Drawn(draw.blobs(2), 30, 0.2),
+        {**PERCEPTRON, "init": "uniform", "scale": False},
+        {"rule": "reward", "learning_rate": 0.05, "epochs": 60},
+    ),
+    "local-minimum": Preset(
+        N_("Local minimum"),
+        "numbers",
+        # One sigmoid can follow the steep right half or the gentle left half, but not both.
+        Drawn(draw.curve(lambda x: np.where(x > 0, 0.9 * x, 0.6 * x)), 21, 0),
+        _bp(1, activation="sigmoid", output_activation="linear", bias=False, init="uniform", scale=False),
+        {"rule": "annealing", "epochs": 300, "seed": 3},
     ),
     "clusters": Preset(
         N_("Clusters"),

@@ -4,7 +4,7 @@ from math import inf
 from typing import Literal, get_args
 
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.compiler import flat, inline
+from chalknet.core.kernels.compiler import flat, inline, leaf
 from chalknet.core.kernels.exponential import exp, tanh
 
 ActivationName = Literal["step", "sign", "ramp", "sigmoid", "tanh", "linear", "relu", "softmax"]
@@ -17,7 +17,7 @@ def off_value(name: str) -> float:
     return -1.0 if name in ("sign", "ramp", "tanh") else 0.0
 
 
-@inline
+@leaf
 def threshold(kind: int, net: float) -> float:
     """`step` or `sign`. Both fire at exactly zero."""
     return 1.0 if net >= 0 else (0.0 if kind == STEP else -1.0)

@@ -3,10 +3,12 @@
 With e = target − output and E = ½ Σ e², a neuron's delta is δ = −∂E/∂net.
 """
 
+import numpy as np
+
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.activations import activate, multiply_by_slope
-from chalknet.core.kernels.compiler import inline, kernel, matrix, reduction
-from chalknet.core.kernels.products import add, assign, correlate, weigh, weigh_back
+from chalknet.core.kernels.compiler import inline, kernel, leaf, matrix, reduction
+from chalknet.core.kernels.products import add, correlate, fill, weigh, weigh_back
 from chalknet.core.kernels.state import (
     DELTAS,
     INPUTS,
@@ -24,16 +26,23 @@ from chalknet.core.kernels.state import (
 
 
 @inline
+def inputs_of(net: Net, tile: Floats, layer: int) -> Floats:
+    """What a layer sees: the samples, or the outputs of the layer before. The last row is the bias input."""
+    if layer == 0:
+        return matrix(tile, 0, net.layers[0, INPUTS], tile.shape[1])
+    return signal(net, OUTPUTS, layer - 1, tile.shape[1], 1)
+
+
+@inline
 def forward(net: Net, tile: Floats) -> None:
-    """Layer by layer: net = w x, y = f(net), and y is the next layer's x."""
+    """Layer by layer: net = w x, and y = f(net)."""
     count = tile.shape[1]
-    x = tile[: net.layers[0, INPUTS]]
     for layer in range(len(net.layers)):
-        nets = signal(net, NETS, layer, count)[:-1]
+        x, nets = inputs_of(net, tile, layer), signal(net, NETS, layer, count, 0)
+        if layer:
+            fill(x[len(x) - 1], net.bias)
         weigh(layer_of(net, net.weights, layer), x, nets)
-        x = signal(net, OUTPUTS, layer, count)
-        activate(net.layers[layer, KIND], nets, x[:-1])
-        x[-1][:] = net.bias
+        activate(net.layers[layer, KIND], nets, signal(net, OUTPUTS, layer, count, 0))
 
 
 @reduction
@@ -50,11 +59,10 @@ def _subtract(targets: Floats, outputs: Floats, errors: Floats) -> float:
 def compare(net: Net, tile: Floats, worth: Floats) -> float:
     """Leave e in the output layer's deltas, and return Σ e² in the user's units."""
     last, count = len(net.layers) - 1, tile.shape[1]
-    targets = tile[net.layers[0, INPUTS] :]
-    outputs, errors = signal(net, OUTPUTS, last, count), signal(net, DELTAS, last, count)
+    outputs, errors = signal(net, OUTPUTS, last, count, 0), signal(net, DELTAS, last, count, 0)
     total = 0.0
-    for k in range(len(targets)):
-        total += worth[k] * _subtract(targets[k], outputs[k], errors[k])
+    for k in range(len(worth)):
+        total += worth[k] * _subtract(tile[net.layers[0, INPUTS] + k], outputs[k], errors[k])
     return total
 
 
@@ -63,18 +71,17 @@ def backward(net: Net, tile: Floats, downhill: Floats) -> None:
     """From e in the output layer's deltas, find every δ, and −∂E/∂w = Σ δ x unless `downhill` is empty."""
     last, count = len(net.layers) - 1, tile.shape[1]
     for layer in range(last, -1, -1):
-        deltas = signal(net, DELTAS, layer, count)[:-1]
+        deltas = signal(net, DELTAS, layer, count, 0)
         # Cross-entropy's own slope cancels the output's, leaving δ = e.
         if layer < last or not net.cross_entropy:
-            multiply_by_slope(net.layers[layer, KIND], signal(net, OUTPUTS, layer, count), deltas)
+            multiply_by_slope(net.layers[layer, KIND], signal(net, OUTPUTS, layer, count, 0), deltas)
         if len(downhill):
-            x = signal(net, OUTPUTS, layer - 1, count) if layer else tile[: net.layers[0, INPUTS]]
-            correlate(deltas, x, layer_of(net, downhill, layer))
+            correlate(deltas, inputs_of(net, tile, layer), layer_of(net, downhill, layer))
         if layer:
-            weigh_back(layer_of(net, net.weights, layer), deltas, signal(net, DELTAS, layer - 1, count))
+            weigh_back(layer_of(net, net.weights, layer), deltas, signal(net, DELTAS, layer - 1, count, 1))
 
 
-@inline
+@leaf
 def _gather(samples: Samples, first: int, room: Floats) -> None:
     for s in range(room.shape[1]):
         row = samples.rows[samples.order[first + s]]
@@ -111,7 +118,7 @@ def sweep(
     return total
 
 
-@kernel
+@inline
 def mean_squared_error(net: Net, samples: Samples, progress: Progress, share: int) -> float:
     """The exact mean of e² over one share. Whole-batch rules get their next gradient from the same pass."""
     first, last = samples.bounds[share], samples.bounds[share + 1]
@@ -120,19 +127,19 @@ def mean_squared_error(net: Net, samples: Samples, progress: Progress, share: in
     return total / ((last - first) * len(samples.worth))
 
 
-@kernel
-def infer(net: Net, inputs: Floats, room: Floats, nets: Floats, outputs: Floats, progress: Progress) -> None:
-    """The last layer's net inputs and outputs. All three matrices have a column per sample."""
-    last = len(net.layers) - 1
-    for first in range(0, inputs.shape[1], net.tile):
-        if progress.cancelled:
-            return
-        count = min(net.tile, inputs.shape[1] - first)
-        tile = matrix(room, 0, len(inputs) + 1, count)
-        for i in range(len(inputs)):
-            assign(tile[i], 1.0, inputs[i][first : first + count])
-        tile[-1][:] = net.bias
-        forward(net, tile)
-        for k in range(len(outputs)):
-            assign(nets[k][first : first + count], 1.0, signal(net, NETS, last, count)[k])
-            assign(outputs[k][first : first + count], 1.0, signal(net, OUTPUTS, last, count)[k])
+def infer(net: Net, inputs: Floats, progress: Progress) -> Floats:
+    """The last layer's net inputs, and its outputs. Like `inputs`, each has a column per sample."""
+    width, count = inputs.shape
+    _, neurons, _, _, start = net.layers[-1].tolist()
+    answers = np.zeros((2, neurons, count))
+    tiles, nothing = np.zeros((width + 1) * net.tile), np.zeros(0, np.int64)
+    samples = Samples(np.zeros((0, width + 1)), tiles, nothing, nothing, np.zeros(0))
+    for first in range(0, count, net.tile):
+        size = min(net.tile, count - first)
+        tile = tiles[: (width + 1) * size].reshape(-1, size)
+        tile[:-1], tile[-1] = inputs[:, first : first + size], net.bias
+        sweep(net, samples, progress, 0, size, False, False)
+        answers[:, :, first : first + size] = net.signals[:2, start : start + neurons * size].reshape(
+            2, -1, size
+        )
+    return answers

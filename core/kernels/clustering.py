@@ -5,14 +5,14 @@ from math import inf, sqrt
 import numpy as np
 
 from chalknet.core.fields import Floats, Ints
-from chalknet.core.kernels.compiler import inline, kernel, matrix
+from chalknet.core.kernels.compiler import inline, kernel, leaf, matrix
 from chalknet.core.kernels.products import dot
 from chalknet.core.kernels.state import NETS, Net, Progress, Samples, layer_of
 
 NO_UNIT = -1
 
 
-@inline
+@leaf
 def transpose(source: Floats, to: Floats) -> None:
     """Copy what fits. With a row per input, the units lie in the inner loop."""
     for i in range(min(to.shape[0], source.shape[1])):
@@ -40,7 +40,7 @@ def nearest(columns: Floats, x: Floats, squares: Floats) -> int:
     return winner
 
 
-@inline
+@leaf
 def match(w: Floats, x: Floats) -> float:
     """How many of the pattern's ones the unit's template has. The template is where its weights are not 0."""
     shared = 0.0

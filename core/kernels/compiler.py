@@ -49,12 +49,17 @@ def kernel(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """Compile a function into the kernels that call it."""
+    """Paste a function into the kernels that call it. As a kernel it would be compiled again in each."""
+    return _compile(function, inline="always")
+
+
+def leaf(function: F) -> F:
+    """Compile a short loop or formula that many kernels use. It costs them no call."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True)
 
 
 def reduction(function: F) -> F:
-    """Like `inline`, for a sum whose terms may be added in any order."""
+    """A `leaf` that is a sum whose terms may be added in any order."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True, fastmath={"contract", "reassoc"})
 
 
@@ -63,38 +68,32 @@ def library_call(function: F) -> F:
     return _compile(function, no_cpython_wrapper=True, _nrt=True)
 
 
-def view(function: F) -> F:
-    """Paste a function that returns part of an array into the kernels that call it."""
-    return cast(F, numba.njit(function, inline="always"))
-
-
 @intrinsic  # type: ignore[untyped-decorator]
-def _reshape(typing: Any, array: Any, shape: Any) -> Any:
-    """numba's own `reshape` calls into C, which costs more than a small layer's arithmetic."""
-
+def _matrix(typing: Any, numbers: Any, start: Any, rows: Any, columns: Any) -> Any:
     def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        sizes = cgutils.unpack_tuple(builder, args[1])
+        source = context.make_array(numbers)(context, builder, args[0])
+        start, rows, columns = args[1:]
         item = context.get_constant(numba.intp, 8)
-        strides = [builder.mul(size, item) for size in sizes[1:]] + [item]
-        result = context.make_array(signature.return_type)(context, builder)
-        return context.populate_array(
-            result, data=data, shape=sizes, strides=strides, itemsize=item, meminfo=None
-        )._getvalue()
+        if context.enable_boundscheck:
+            end = builder.add(start, builder.mul(rows, columns))
+            cgutils.do_boundscheck(context, builder, end, builder.add(source.nitems, end.type(1)))
+        view = context.make_array(signature.return_type)(context, builder)
+        strides = [builder.mul(columns, item), item]
+        data = builder.gep(source.data, [start])
+        context.populate_array(
+            view, data=data, shape=[rows, columns], strides=strides, itemsize=item, meminfo=None
+        )
+        return view._getvalue()
 
-    return numba.types.Array(numba.float64, len(shape), "C")(
-        array, numba.types.UniTuple(numba.intp, len(shape))
-    ), write
-
-
-@view
-def matrix(numbers: Floats, start: int, rows: int, columns: int) -> Floats:
-    """Part of a flat array as a matrix, at no cost."""
-    numbers[start + rows * columns - 1]  # Compiles to nothing, unless bounds are being checked.
-    return _reshape(numbers[start:], (rows, columns))  # type: ignore[no-any-return]
+    return numba.float64[:, ::1](numbers, numba.intp, numba.intp, numba.intp), write
 
 
-@view
+# matrix(numbers, start, rows, columns) is `numbers.ravel()[start:][: rows * columns].reshape(rows, columns)`
+# at no cost. numba's own `reshape` calls into C, which takes longer than a small layer's arithmetic.
+matrix: Callable[[Floats, int, int, int], Floats] = _matrix
+
+
+@inline
 def flat(table: Floats) -> Floats:
-    """A matrix as one row, at no cost."""
-    return _reshape(table, (table.size,))  # type: ignore[no-any-return]
+    """A matrix as one row."""
+    return matrix(table, 0, 1, table.size)[0]  # type: ignore[no-any-return]

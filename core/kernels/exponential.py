@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.compiler import leaf
 
 LOG2_E = 1 / math.log(2)
 # ln 2 in two parts. The first has so few bits that its multiples are exact.
@@ -15,7 +15,7 @@ ROUNDER = 1.5 * 2**52
 C = tuple(1 / math.factorial(n) for n in range(14))
 
 
-@inline
+@leaf
 def _split(x: float) -> tuple[float, float]:
     """2ᵏ and eʳ − 1, where x = k ln 2 + r and |r| ≤ ½ ln 2."""
     x = -700.0 if x < -700.0 else x
@@ -33,13 +33,13 @@ def _split(x: float) -> tuple[float, float]:
     return power, r + r2 * (low + r4 * (middle + r4 * high))
 
 
-@inline
+@leaf
 def exp(x: float) -> float:
     power, rest = _split(x)
     return power + power * rest
 
 
-@inline
+@leaf
 def tanh(x: float) -> float:
     power, rest = _split(2 * x)
     return (power * rest + (power - 1)) / (power * rest + (power + 1))

@@ -1,6 +1,7 @@
 """The one training loop. A rule supplies `step`; the cursor, the record and every stop reason are here."""
 
 from collections.abc import Callable
+from functools import cache
 from types import FunctionType
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -65,6 +66,7 @@ def _advance(net: Net, samples: Samples, progress: Progress, rule: Any, record: 
             return
 
 
+@cache
 def loop_for(step: Step, measure: Measure) -> Loop:
     """The loop with a rule's own `step` and `measure` in it, compiled if the step is.
 

@@ -7,7 +7,7 @@ of `w`, a small batch puts the samples in the inner loop, and a large product go
 import numpy as np
 
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.compiler import flat, inline, library_call, reduction
+from chalknet.core.kernels.compiler import flat, inline, leaf, library_call, matrix, reduction
 
 
 @reduction
@@ -18,14 +18,20 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@inline
+@leaf
+def fill(to: Floats, value: float) -> None:
+    for i in range(len(to)):
+        to[i] = value
+
+
+@leaf
 def add(to: Floats, factor: float, x: Floats) -> None:
     """to += factor × x"""
     for i in range(len(to)):
         to[i] += factor * x[i]
 
 
-@inline
+@leaf
 def assign(to: Floats, factor: float, x: Floats) -> None:
     """to = factor × x"""
     for i in range(len(to)):
@@ -54,7 +60,7 @@ def weigh_back(w: Floats, deltas: Floats, out: Floats) -> None:
     elif _is_large(w):
         _blas(w, deltas, out, FIRST_TURNED)
     else:
-        _mix(w.T, deltas, out[:-1])  # Nothing lies behind the bias.
+        _mix(w.T, deltas, matrix(out, 0, len(out) - 1, out.shape[1]))  # Nothing lies behind the bias.
 
 
 @inline
@@ -74,7 +80,7 @@ def correlate(deltas: Floats, x: Floats, out: Floats) -> None:
 PLAIN, FIRST_TURNED, SECOND_TURNED = range(3)
 
 
-@inline
+@leaf
 def _is_large(w: Floats) -> bool:
     return len(w) > 2 and w.size > 120
 
@@ -93,7 +99,7 @@ def _blas(a: Floats, b: Floats, out: Floats, form: int) -> None:
 def _mix(w: Floats, x: Floats, out: Floats) -> None:
     """out = w x, three rows of x at a time, so that `out` is written a third as often."""
     terms, count = x.shape
-    flat(out)[:] = 0.0
+    fill(flat(out), 0.0)
     for j in range(len(out)):
         for i in range(terms % 3):
             add(out[j], w[j, i], x[i])

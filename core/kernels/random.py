@@ -3,11 +3,11 @@
 import numpy as np
 
 from chalknet.core.fields import Ints
-from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.compiler import leaf
 from chalknet.core.kernels.state import Progress
 
 
-@inline
+@leaf
 def uniform(progress: Progress) -> float:
     """A number in [0, 1)."""
     progress.random += np.uint64(0x9E3779B97F4A7C15)
@@ -17,7 +17,7 @@ def uniform(progress: Progress) -> float:
     return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
 
 
-@inline
+@leaf
 def shuffle(order: Ints, progress: Progress) -> None:
     """Fisher and Yates's shuffle."""
     for i in range(len(order) - 1, 0, -1):

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.kernels.activations import NAMES
-from chalknet.core.kernels.compiler import matrix, view
+from chalknet.core.kernels.compiler import inline, matrix
 
 TRAIN, VALIDATION, TEST = range(3)
 INPUTS, NEURONS, KIND, FIRST_WEIGHT, FIRST_SIGNAL = range(5)
@@ -29,10 +29,12 @@ class Net(NamedTuple):
     cross_entropy: bool
 
 
-def make_net(layers: list[Floats], activations: list[str], bias: bool, cross_entropy: bool = False) -> Net:
+def make_net(
+    layers: list[Floats], activations: list[str], bias: bool, cross_entropy: bool = False, tile: int = 256
+) -> Net:
     """A Net with a copy of `layers`, each a matrix with a row per neuron: its weights, then its bias."""
     rows = sum(len(layer) + 1 for layer in layers) + layers[0].shape[1]
-    tile = max(1, min(256, 2**18 // rows))
+    tile = max(1, min(tile, 2**18 // rows))
     table, first_weight, first_signal = [], 0, 0
     for layer, name in zip(layers, activations, strict=True):
         kind = NAMES.index(name if name in NAMES else "linear")
@@ -60,7 +62,7 @@ def split_layers(net: Net, numbers: Floats) -> list[Floats]:
     ]
 
 
-@view
+@inline
 def layer_of(net: Net, numbers: Floats, layer: int) -> Floats:
     """One layer's matrix within `numbers`, which is shaped like the weights."""
     return matrix(
@@ -68,10 +70,11 @@ def layer_of(net: Net, numbers: Floats, layer: int) -> Floats:
     )
 
 
-@view
-def signal(net: Net, which: int, layer: int, count: int) -> Floats:
-    """A layer's NETS, OUTPUTS or DELTAS for `count` samples. A last row stands for the next layer's bias."""
-    return matrix(net.signals[which], net.layers[layer, FIRST_SIGNAL], net.layers[layer, NEURONS] + 1, count)
+@inline
+def signal(net: Net, which: int, layer: int, count: int, extra: int) -> Floats:
+    """A layer's NETS, OUTPUTS or DELTAS for `count` samples. An `extra` row is the next layer's bias input."""
+    start = which * net.signals.shape[1] + net.layers[layer, FIRST_SIGNAL]
+    return matrix(net.signals, start, net.layers[layer, NEURONS] + extra, count)
 
 
 class Samples(NamedTuple):
@@ -99,7 +102,7 @@ def make_samples(net: Net, inputs: Floats, targets: Floats, bounds: list[int], w
     return Samples(rows, tiles, np.array(bounds, np.int64), np.arange(bounds[1], dtype=np.int64), worth)
 
 
-@view
+@inline
 def tile_at(samples: Samples, first: int, count: int) -> Floats:
     """The tile that begins at sample `first`."""
     return matrix(samples.tiles, first * samples.rows.shape[1], samples.rows.shape[1], count)

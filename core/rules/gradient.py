@@ -11,6 +11,7 @@ from chalknet.core.kernels.products import add
 from chalknet.core.kernels.state import Net, Progress, Samples, layer_of
 from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
+from chalknet.core.rules.perceptron import correct
 from chalknet.core.rules.rule import Rule, affordable, batch_size
 
 
@@ -18,10 +19,16 @@ class Descent(NamedTuple):
     rate: float
     l1: float
     l2: float
+    summed: bool  # LMS sums a batch's steps, where BP averages them
 
 
 def descent(problem: Problem, training: Training, net: Net) -> Descent:
-    return Descent(float(training.learning_rate or 0), float(training.l1 or 0), float(training.l2 or 0))
+    return Descent(
+        float(training.learning_rate or 0),
+        float(training.l1 or 0),
+        float(training.l2 or 0),
+        problem.network.kind == "linear",
+    )
 
 
 @inline
@@ -44,35 +51,34 @@ def find_downhill(net: Net, samples: Samples, progress: Progress, rule: Descent,
 
 @inline
 def gradient(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int, last: int) -> int:
+    if rule.summed and progress.batch == 1 and not (rule.l1 or rule.l2):
+        return correct(net, samples, first, last, rule.rate, False)  # The same step, with less to look up.
     for start in range(first, last, progress.batch):
         count = find_downhill(net, samples, progress, rule, start)
-        add(net.weights, rule.rate / count, net.gradients[0])
+        add(net.weights, rule.rate if rule.summed else rule.rate / count, net.gradients[0])
     return 1
 
 
 def automatic_rate(problem: Problem, training: Training) -> float:
-    """About the largest rate that is safe for this shape of network, and calmer with many samples."""
+    """A rate that is safe for this shape of network, and small enough that the last steps do not jitter."""
     last, hidden = problem.activations[-1], problem.activations[:-1]
-    # The error's curvature grows with the number of signals that reach a neuron whose slope has no limit.
-    if {"relu", "linear"} & {*hidden}:
-        power = float(np.mean(problem.inputs[:, : problem.count] ** 2))
-        signals = (max(problem.sizes[:-1]) + 1) * max(power, 1) * len(hidden) * 2
+    # The error's curvature grows with the signals that reach a neuron whose slope has no limit.
+    if not hidden or {"relu", "linear"} & {*hidden}:
+        power = max(float(np.mean(problem.inputs[:, : problem.count] ** 2)), 1)
+        signals = (max(problem.sizes[:-1]) + 1) * power * max(2 * len(hidden), 1)
     else:
         signals = problem.sizes[-2] + 1
-    safe = (2.0 if last in ("sigmoid", "softmax") and training.loss == "squared" else 0.4) / signals
+    # A sigmoid's slope is at most a quarter, so its steps may be that much longer.
+    gentle = 4 if last in ("sigmoid", "softmax") and training.loss == "squared" else 1
     batch = batch_size(problem, training)
-    noisy = (
-        TUNE["calm"] * (4 if last != "linear" and training.loss == "squared" else 1) * batch / problem.count
-    )
-    return float(f"{min(safe * min(batch, 4), noisy):.2g}")
-
-
-TUNE = {"calm": 4, "updates": 1e5, "least": 100, "l2": 0.0}
+    safe, calm = 0.5 * min(batch, 4) / signals, 5 * batch / problem.count
+    return float(f"{gentle * min(safe, calm):.2g}")
 
 
 def automatic_epochs(problem: Problem, training: Training) -> int:
-    batches = problem.count / batch_size(problem, training)
-    return affordable(problem, min(max(TUNE["updates"] / batches, TUNE["least"]), 5000))
+    """A bend in few dimensions takes many steps to form. In many, long training mostly learns the noise."""
+    steps = 300_000 / (problem.sizes[0] + 1)
+    return affordable(problem, min(max(steps * batch_size(problem, training) / problem.count, 100), 5000))
 
 
 def automatic_loss(problem: Problem, training: Training) -> str:

@@ -1,30 +1,19 @@
-"""Least mean squares, step by step (Widrow and Hoff, 1960) or solved at once."""
+"""Least mean squares, step by step (Widrow and Hoff, 1960) or solved at once.
+
+LMS is gradient descent on one linear layer: Δw = η Σ e x, summed over the batch. A textbook's 2η is our η.
+"""
 
 import numpy as np
 import scipy.linalg
 
 from chalknet.core.experiment import Training
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.compiler import inline
 from chalknet.core.kernels.loop import ONCE
-from chalknet.core.kernels.products import add
 from chalknet.core.kernels.state import Net, Progress, Samples
 from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
-from chalknet.core.rules.gradient import Descent, descent, find_downhill
-from chalknet.core.rules.perceptron import correct
+from chalknet.core.rules.gradient import descent, gradient
 from chalknet.core.rules.rule import Rule, affordable, batch_size
-
-
-@inline
-def lms(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int, last: int) -> int:
-    """Δw = η Σ e x, summed over the batch. A textbook that writes 2η means our η."""
-    if progress.batch == 1 and not (rule.l1 or rule.l2):
-        return correct(net, samples, first, last, rule.rate, False)
-    for start in range(first, last, progress.batch):
-        find_downhill(net, samples, progress, rule, start)
-        add(net.weights, rule.rate, net.gradients[0])
-    return 1
 
 
 def stable_rate(problem: Problem, training: Training) -> float:
@@ -85,7 +74,7 @@ LMS = Rule(
         "epochs": _automatic_epochs,
     },
     descent,
-    lms,
+    gradient,
     descends=True,
     traceable=True,
 )

@@ -11,14 +11,14 @@ from scipy.linalg.lapack import dposv
 
 from chalknet.core.experiment import Training
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.backprop import backward, forward, sweep
-from chalknet.core.kernels.compiler import flat, kernel
+from chalknet.core.kernels.backprop import backward, forward, inputs_of, sweep
+from chalknet.core.kernels.compiler import kernel
 from chalknet.core.kernels.loop import UNCHANGED
+from chalknet.core.kernels.products import fill
 from chalknet.core.kernels.state import (
     DELTAS,
     FIRST_WEIGHT,
     INPUTS,
-    NEURONS,
     OUTPUTS,
     Net,
     Progress,
@@ -49,20 +49,18 @@ def _fill_jacobian(net: Net, samples: Samples, first: int, output: int, jacobian
     if output == 0:
         forward(net, tile)
     # Backpropagating an error of 1 makes each delta ∂y/∂net.
-    errors = signal(net, DELTAS, last, count)
-    flat(errors)[:] = 0.0
-    errors[output][:] = 1.0
+    errors = signal(net, DELTAS, last, count, 0)
+    for k in range(len(errors)):
+        fill(errors[k], 1.0 if k == output else 0.0)
     backward(net, tile, net.gradients[0][:0])
     for layer in range(last + 1):
-        deltas = signal(net, DELTAS, layer, count)
-        x = signal(net, OUTPUTS, layer - 1, count) if layer else tile
-        inputs = net.layers[layer, INPUTS]
-        for j in range(net.layers[layer, NEURONS]):
-            for i in range(inputs):
-                row = jacobian[net.layers[layer, FIRST_WEIGHT] + j * inputs + i]
+        deltas, x = signal(net, DELTAS, layer, count, 0), inputs_of(net, tile, layer)
+        for j in range(len(deltas)):
+            for i in range(len(x)):
+                row = jacobian[net.layers[layer, FIRST_WEIGHT] + j * len(x) + i]
                 for s in range(count):
                     row[s] = deltas[j, s] * x[i, s]
-    targets, outputs = tile[net.layers[0, INPUTS] + output], signal(net, OUTPUTS, last, count)[output]
+    targets, outputs = tile[net.layers[0, INPUTS] + output], signal(net, OUTPUTS, last, count, 0)[output]
     for s in range(count):
         jacobian[-1, s] = targets[s] - outputs[s]
 

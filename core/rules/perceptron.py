@@ -8,43 +8,53 @@ from chalknet.core.experiment import Training
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.activations import LINEAR, threshold
 from chalknet.core.kernels.backprop import mean_squared_error
-from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.compiler import inline, leaf, matrix
 from chalknet.core.kernels.loop import UNCHANGED
 from chalknet.core.kernels.products import add, assign, dot
-from chalknet.core.kernels.state import KIND, TRAIN, Net, Progress, Samples, layer_of
+from chalknet.core.kernels.state import INPUTS, KIND, NEURONS, TRAIN, Net, Progress, Samples
 from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
-from chalknet.core.rules.rule import Rule, affordable, learning_rate
+from chalknet.core.rules.rule import Rule, affordable
 
 
 @inline
-def correct(net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool) -> int:
-    """The rule itself. With a linear output in place of the threshold, it is Widrow and Hoff's LMS."""
-    w, kind = layer_of(net, net.weights, 0), net.layers[0, KIND]
-    neurons, inputs = w.shape
+def _correct(
+    net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool, inputs: int
+) -> int:
+    neurons, kind = net.layers[0, NEURONS], net.layers[0, KIND]
     corrections = 0
-    for position in range(first, last):
-        row = samples.rows[samples.order[position]]
-        x = row[:inputs]
-        for j in range(neurons):
-            total = dot(w[j], x)
+    # No neuron affects another, so each can take its turn through the samples.
+    for j in range(neurons):
+        w = matrix(net.weights, j * inputs, 1, inputs)[0]
+        for position in range(np.uint64(first), np.uint64(last)):
+            row = samples.rows[np.uint64(samples.order[position])]
+            total = dot(w, row)
             e = row[inputs + j] - (total if kind == LINEAR else threshold(kind, total))
             if e != 0:
-                length = np.sqrt(dot(x, x)) if normalise else 1.0
-                add(w[j], rate * e / length if normalise and length else rate * e, x)
+                length = np.sqrt(dot(matrix(row, 0, 1, inputs)[0], row)) if normalise else 0.0
+                add(w, rate * e / length if length else rate * e, row)
                 corrections += 1
     return corrections
 
 
-@inline
-def perceptron(net: Net, samples: Samples, progress: Progress, rate: float, first: int, last: int) -> int:
-    return correct(net, samples, first, last, rate, False)
+@leaf
+def correct(net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool) -> int:
+    """Δw = η e x. With a linear output in place of the threshold, it is Widrow and Hoff's LMS.
+
+    `normalise` divides by ‖x‖, bias input included, so that an outlier weighs no more than any sample.
+    """
+    inputs = net.layers[0, INPUTS]
+    # Told the number of inputs of points on a line, a plane or in space, the compiler unrolls the loops.
+    if inputs == 3:
+        return _correct(net, samples, first, last, rate, normalise, 3)
+    return _correct(net, samples, first, last, rate, normalise, inputs)
 
 
 @inline
-def normalised(net: Net, samples: Samples, progress: Progress, rate: float, first: int, last: int) -> int:
-    """Δw = η e x / ‖x‖, counting the bias input in x, so that an outlier weighs no more than any sample."""
-    return correct(net, samples, first, last, rate, True)
+def perceptron(
+    net: Net, samples: Samples, progress: Progress, rule: tuple[float, bool], first: int, last: int
+) -> int:
+    return correct(net, samples, first, last, rule[0], rule[1])
 
 
 class Pocket(NamedTuple):
@@ -82,9 +92,7 @@ def pocket(net: Net, samples: Samples, progress: Progress, rule: Pocket, first: 
 
 
 def _empty_pocket(problem: Problem, training: Training, net: Net) -> Pocket:
-    return Pocket(
-        learning_rate(problem, training, net), net._replace(weights=net.weights.copy()), np.zeros(4)
-    )
+    return Pocket(float(training.learning_rate or 0), net._replace(weights=net.weights.copy()), np.zeros(4))
 
 
 DEFAULTS = {"learning_rate": 1.0, "order": "given", "epochs": lambda problem, _: affordable(problem, 1000)}
@@ -94,7 +102,7 @@ PERCEPTRON = Rule(
     N_("Perceptron rule"),
     N_("Each mistake adds η e x to the weights. It stops once an epoch makes none."),
     DEFAULTS,
-    learning_rate,
+    lambda problem, training, net: (float(training.learning_rate or 0), False),
     perceptron,
     ending=UNCHANGED,
     traceable=True,
@@ -104,8 +112,8 @@ NORMALISED = Rule(
     N_("Normalised"),
     N_("Divides each correction by the length of x, so that far points weigh no more than near ones."),
     DEFAULTS,
-    learning_rate,
-    normalised,
+    lambda problem, training, net: (float(training.learning_rate or 0), True),
+    perceptron,
     ending=UNCHANGED,
     traceable=True,
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 from chalknet.core.experiment import Training
@@ -29,7 +28,7 @@ class Rule:
     descends: bool = False  # follows the gradient that backpropagation finds
     traceable: bool = False  # its arithmetic can be shown a sample at a time
 
-    @cached_property
+    @property
     def loop(self) -> Loop:
         return loop_for(self.step, self.measure)
 
@@ -42,8 +41,3 @@ def affordable(problem: Problem, epochs: float, passes: float = 1) -> int:
     """`epochs`, or fewer if they would take more than a few seconds, at `passes` over the samples each."""
     work = passes * problem.count * (problem.weight_count + 20)
     return int(min(epochs, max(10, 2e9 / work)))
-
-
-def learning_rate(problem: Problem, training: Training, net: Net) -> float:
-    """The `prepare` of a rule that remembers nothing."""
-    return float(training.learning_rate or 0)

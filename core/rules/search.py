@@ -7,6 +7,7 @@ import numpy as np
 from chalknet.core.experiment import Training
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.backprop import mean_squared_error
+from chalknet.core.kernels.loop import BLOW_UP
 from chalknet.core.kernels.state import TRAIN, Net, Progress, Samples, split_layers
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_
@@ -24,13 +25,18 @@ class Search:
     people: Floats | None = None
     errors: Floats | None = None
 
-    def mutations(self, count: int) -> Floats:
-        """Changes to a few weights each, sized over two decades: some leap, and some polish."""
+    def mutations(self, count: int) -> tuple[Floats, Floats]:
+        """`keep` and `change`, a row for each mutant, whose weights are then w × keep + change.
+
+        A mutant differs in a few weights. Most are nudged, by sizes that span two decades. One in four
+        draws them anew, without which a search would drift away across the flats of saturated neurons.
+        """
         shape = (count, len(self.reach))
         chosen = self.random.random(shape) < 1 / shape[1]
         chosen[np.arange(count), self.random.integers(shape[1], size=count)] = True
-        sizes = 10 ** self.random.uniform(-2, 0, (count, 1))
-        return np.asarray(chosen * sizes * self.reach * self.random.standard_normal(shape))
+        anew = self.random.random((count, 1)) < 0.25
+        sizes = np.where(anew, 1, 10 ** self.random.uniform(-2, 0, (count, 1)))
+        return 1.0 - (chosen & anew), chosen * sizes * self.reach * self.random.standard_normal(shape)
 
 
 def _prepare(problem: Problem, training: Training, net: Net) -> Search:
@@ -52,11 +58,11 @@ def annealing(net: Net, samples: Samples, progress: Progress, rule: Search, firs
     )
     # A rise of T × an exponential variate is allowed with just that chance.
     allowed = np.exp(np.minimum(temperature * rule.random.exponential(size=TRIES), 20))
-    kept = net.weights.copy()
-    for change, growth in zip(rule.mutations(TRIES), allowed, strict=True):
-        np.add(kept, change, out=net.weights)
+    kept, worst = net.weights.copy(), 10 * progress["ceiling"] / BLOW_UP  # However hot, it stays in sight.
+    for keep, change, growth in zip(*rule.mutations(TRIES), allowed, strict=True):
+        np.add(kept * keep, change, out=net.weights)
         tried = mean_squared_error(net, samples, progress, TRAIN)
-        if tried <= min(error * growth, progress["ceiling"] / 1e12):
+        if tried <= min(error * growth, worst):
             kept, error = net.weights.copy(), tried
     net.weights[:] = kept
     return 1
@@ -72,9 +78,8 @@ def genetic(net: Net, samples: Samples, progress: Progress, rule: Search, first:
         best = rule.people[rule.errors.argmin()]
         rivals = random.integers(size, size=(2, 2, size))
         mothers, fathers = rule.people[np.where(rule.errors[rivals[0]] < rule.errors[rivals[1]], *rivals)]
-        people = (
-            mothers + random.uniform(-0.5, 1.5, mothers.shape) * (fathers - mothers) + rule.mutations(size)
-        )
+        keep, change = rule.mutations(size)
+        people = (mothers + random.uniform(-0.5, 1.5, mothers.shape) * (fathers - mothers)) * keep + change
     people[0] = best
     errors = np.empty(size)
     for number, weights in enumerate(people):
