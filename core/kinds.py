@@ -127,9 +127,9 @@ def complete_network(network: Network, training: Training, data: Data, classes: 
         filled |= _bp_defaults(network.model_copy(update=filled), data, classes)
     elif kind.supervised:
         bipolar = training.rule == "hebb" if data.targets is None else data.targets.min() < 0
-        name = given["activation"] or ("sign" if bipolar and network.kind == "perceptron" else None)
-        name = choose("network.activation", name and str(name), kind.activations)
-        filled |= {"activation": name, "output_activation": None}
+        wanted = given["activation"] or ("sign" if bipolar and network.kind == "perceptron" else None)
+        activation = choose("network.activation", wanted and str(wanted), kind.activations)
+        filled |= {"activation": activation, "output_activation": None}
     elif "units" in kind.fields:
         filled["units"] = _units(network, len(data.inputs), classes)
     return network.model_copy(update=filled)
@@ -193,7 +193,7 @@ def _units(network: Network, samples: int, classes: int) -> int | list[int]:
     return min(samples, 20 if network.kind == "art1" else max(classes, 3))
 
 
-def activations_of(network: Network) -> list[str]:
+def activations_of(network: Network) -> list[Any]:
     """A completed network's activations, one per layer."""
     if not KINDS[network.kind].supervised:
         return ["sign" if network.kind == "hopfield" else "compete"]

@@ -154,7 +154,7 @@ class Model(Wiring):
             return None
         if len(outputs) > 1:
             return np.asarray(nets.argmax(axis=0))
-        return np.minimum(outputs[0] >= self.threshold, len(self.classes) - 1, dtype=np.int64)
+        return np.where(outputs[0] >= self.threshold, len(self.classes) - 1, 0)
 
     def name(self, decided: Ints | None) -> list[Label] | None:
         return None if decided is None else np.array(self.classes, dtype=object)[decided].tolist()

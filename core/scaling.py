@@ -24,17 +24,17 @@ class Scale(Strict):
         return self
 
     @classmethod
-    def none(cls, width: int) -> Self:
+    def none(cls, width: int) -> "Scale":
         return cls.model_construct(centre=np.zeros(width), spread=np.ones(width))
 
     @classmethod
-    def of(cls, columns: Floats, centred: bool) -> Self:
+    def of(cls, columns: Floats, centred: bool) -> "Scale":
         """Mean and standard deviation of each row of `columns`. Only a bias can undo centring."""
         centre = columns.mean(axis=1) if centred else np.zeros(len(columns))
         spread = np.sqrt(np.mean((columns - centre[:, None]) ** 2, axis=1))
         # A constant column has only rounding noise for a spread, which must not be blown up.
         constant = spread <= np.maximum(1e-14 * np.abs(centre), SMALLEST_SPREAD)
-        spread[constant] = np.where(centre == 0, 1, np.maximum(np.abs(centre), 1))[constant]
+        spread[constant] = np.maximum(np.abs(centre[constant]), 1)
         return cls.model_construct(centre=centre, spread=spread)
 
     def apply(self, columns: Floats) -> Floats:

@@ -28,8 +28,10 @@ def proved_inseparable(inputs: Floats, firing: NDArray[np.bool_], bias: bool) ->
         sides, bounds = np.where(on, -1.0, 1.0), np.where(on, 0.0, -1.0)
         subset = np.arange(0, count, max(1, count // step))
         while time.thread_time() < deadline:
-            rows, limit = sides[subset, None] * x[subset], {"time_limit": 2 * SECONDS}
-            answer = linprog(np.zeros(width), rows, bounds[subset], bounds=(None, None), options=limit)
+            rows, free = sides[subset, None] * x[subset], (None, None)
+            answer = linprog(
+                np.zeros(width), rows, bounds[subset], bounds=free, options={"time_limit": 2 * SECONDS}
+            )
             if answer.status == INFEASIBLE:
                 return True
             excess = sides * (x @ answer.x) - bounds if answer.status == SOLVED else np.zeros(0)

@@ -21,7 +21,7 @@ def deal(given: list[Share | None] | None, training: Training, strata: Floats | 
     picked at even steps, so that each share has its part of every class.
     """
     count = len(strata)
-    numbers = {None: FREE, **{name: number for number, name in enumerate(SHARES)}}
+    numbers = dict(zip((None, *SHARES), (FREE, TRAIN, VALIDATION, TEST), strict=True))
     shares = np.full(count, FREE) if given is None else np.array([numbers[name] for name in given])
     if training.validation + training.test >= 1:
         raise Refusal("training.test", "The held-out shares leave nothing to train on. Make them smaller.")
@@ -47,7 +47,7 @@ def deal(given: list[Share | None] | None, training: Training, strata: Floats | 
     return shares
 
 
-def _keep_one_of_each_class(shares: Ints, classes: Ints, order: Ints) -> None:
+def _keep_one_of_each_class(shares: Ints, classes: Floats | Ints, order: Ints) -> None:
     """A class that is never trained on could never be answered."""
     free = order[(shares[order] == FREE) & ~np.isin(classes[order], classes[shares == TRAIN])]
     shares[free[np.unique(classes[free], return_index=True)[1]]] = TRAIN
