@@ -8,6 +8,7 @@ import webbrowser
 import uvicorn
 from starlette.types import ASGIApp
 
+from chalknet.app.addresses import announce
 from chalknet.app.settings import Settings
 from chalknet.core.limits import LIMITS
 from chalknet.core.messages import Refusal
@@ -23,6 +24,7 @@ def serve(settings: Settings) -> None:
 
         server = uvicorn.Server(configure(create_app(settings)))
         print(f"Chalknet is at {url}  (Ctrl-C stops it)", flush=True)
+        announce(settings)
         if settings.open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         server.run([listener])

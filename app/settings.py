@@ -15,6 +15,7 @@ class Settings(BaseSettings):
     lessons: Path | None = None
     allow_origins: list[str] = Field(default_factory=list)
     root_path: str = ""
+    public_url: str = ""
 
     max_seconds: PositiveFloat = 60
     max_runs: PositiveInt = 1000

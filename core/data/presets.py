@@ -43,7 +43,13 @@ def _bp(*hidden: int, **more: object) -> Fields:
 PERCEPTRON = {"kind": "perceptron"}
 
 PRESETS = {
-    "blobs-2": Preset(N_("Two blobs"), "classes", Drawn(draw.blobs(2), 40, 0.26), PERCEPTRON),
+    "blobs-2": Preset(
+        N_("Two blobs"),
+        "classes",
+        Drawn(draw.blobs(2), 40, 0.26),
+        PERCEPTRON,
+        {"seed": 3, "learning_rate": 0.1},
+    ),
     "blobs-3": Preset(N_("Three blobs"), "classes", Drawn(draw.blobs(3), 45, 0.14), PERCEPTRON),
     "blobs-4": Preset(N_("Four blobs"), "classes", Drawn(draw.blobs(4), 60, 0.11), PERCEPTRON),
     "circles": Preset(
