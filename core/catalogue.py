@@ -18,8 +18,8 @@ Translate = Callable[[str], str]
 
 BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
 CHOICES = {
-    "step": N_("Step"),
-    "sign": N_("Sign"),
+    "step": N_("Step (0 or 1)"),
+    "sign": N_("Sign (−1 or 1)"),
     "ramp": N_("Ramp"),
     "sigmoid": N_("Sigmoid"),
     "tanh": N_("Tanh"),
