@@ -3,9 +3,9 @@
 import { api } from "./api.js";
 import { catalogue, pick, ruleOf } from "./catalogue.js";
 import { OF_THE_DATA, OF_THE_SERIES } from "./experiment.js";
-import { fitBounds, projectionOf } from "./plane/projection.js";
+import { fitBounds, holdsAll, projectionOf, tellingAxes } from "./plane/projection.js";
 import { carryOn, play, reset } from "./run.js";
-import { fromExperiment, newId, usedClasses, withChange, withoutSamples, withSamples } from "./samples.js";
+import { areSmall, fromExperiment, newId, usedClasses, withChange, withoutSamples, withSamples } from "./samples.js";
 import { state, update } from "./store.js";
 
 const WORK = ["data", "network", "training", "setups", "watching", "axes", "bounds", "pace"];
@@ -52,6 +52,10 @@ const shapeOf = (data) => JSON.stringify([data.width, usedClasses(data), data.ta
 function showEdited(data) {
   const reshaped = shapeOf(data) !== shapeOf(state.data);
   update({ data });
+  if (data.task !== "patterns" && !holdsAll(state.bounds, data, projectionOf(data, state.axes))) {
+    if (data.plain && !(areSmall(data.inputs) && areSmall(data.targets))) update({ data: { ...data, plain: false } });
+    setAxes();
+  }
   if (reshaped) {
     update({ network: withoutStart(state.network) });
     reset({ running: state.status === "running" });
@@ -126,8 +130,7 @@ function show({ work, origin }) {
 export function loadExperiment(experiment, { task, name, preset, watching = true, pace = null, undoable = true } = {}) {
   const data = { ...fromExperiment(experiment, task), name, preset };
   const { network, training = {} } = experiment;
-  /** @type {Axes} */
-  const axes = data.width > 8 ? "principal" : [0, 1];
+  const axes = tellingAxes(data);
   const bounds = fitBounds(data, projectionOf(data, axes));
   loadWork(
     { data, network, training: { ...training, first_epoch: undefined }, setups: {}, watching, axes, bounds, pace },
@@ -179,6 +182,9 @@ export function setSettings({ network: networkChange = {}, training: trainingCha
   ) {
     network = withoutStart(network);
   }
+  // The rate on show is for scaled data. Naming one would otherwise turn a linear network's scaling off.
+  if (trainingChange.learning_rate && kind === state.network.kind && state.net?.scaling)
+    network = { ...network, scale: network.scale ?? true };
   if (networkChange.hidden && Array.isArray(network.activation)) {
     const { activation } = network;
     network = {

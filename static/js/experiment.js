@@ -73,6 +73,6 @@ export function paceOf(work) {
   if (!kindOf(work).supervised) return { unit: "epoch", speed: data.task === "patterns" ? 2 : 15 };
   if (network.kind !== "perceptron") return { unit: "epoch", speed: 60 };
   return traceable && data.plain && data.inputs.length <= FEW_SAMPLES
-    ? { unit: "correction", speed: data.inputs.length <= 60 ? 2 : 8 }
+    ? { unit: "correction", speed: data.inputs.length <= 10 ? 2 : data.inputs.length <= 50 ? 4 : 8 }
     : { unit: "epoch", speed: 15 };
 }

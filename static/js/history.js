@@ -61,10 +61,20 @@ export class History {
     }
   }
 
+  /** Put a snapshot in its place among the others, and return that place. @param {Snapshot} snapshot */
+  insert(snapshot) {
+    const later = this.snapshots.findIndex(({ epoch }) => epoch > snapshot.epoch);
+    const index = later < 0 ? this.snapshots.length - 1 : later;
+    this.snapshots.splice(index, 0, snapshot);
+    return index;
+  }
+
   /** Forget what came after a snapshot. @param {number} index */
   rewind(index) {
-    this.snapshots.length = index + 1;
-    this.#skipped = 0;
-    this.length = Math.max(0, Math.min(this.length, this.snapshots[index].epoch - this.first + 1));
+    const [{ epoch }, count] = [this.snapshots[index], this.snapshots.length];
+    // Early stopping ends on weights from before its last snapshots.
+    this.snapshots = this.snapshots.filter((snapshot, at) => at <= index && snapshot.epoch <= epoch);
+    if (index < count - 1) this.#skipped = 0;
+    this.length = Math.max(0, Math.min(this.length, epoch - this.first + 1));
   }
 }

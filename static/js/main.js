@@ -6,9 +6,9 @@ import { mountPointer } from "./plane/pointer.js";
 import { mountTools } from "./plane/tools.js";
 import { mountPlane } from "./plane/view.js";
 import { openStream } from "./run.js";
-import { keepWork, openStorage } from "./storage.js";
+import { disown, keepWork, openStorage } from "./storage.js";
 import { mountSwitches } from "./theme.js";
-import { attempt } from "./ui/toast.js";
+import { toast } from "./ui/toast.js";
 import { mountPresets } from "./views/presets.js";
 import { mountSettings } from "./views/settings.js";
 import { mountSlots } from "./views/slots.js";
@@ -18,7 +18,12 @@ import { loadWorkspace } from "./workspace.js";
 
 const kept = boot.scratch ? null : await openStorage();
 loadExperiment(boot.experiment, { ...boot.options, undoable: false });
-if (kept) attempt(() => loadWorkspace(kept, { undoable: false }));
+try {
+  if (kept) loadWorkspace(kept, { undoable: false });
+} catch (error) {
+  disown();
+  toast(/** @type {Error} */ (error).message, { tone: "error" });
+}
 if (!boot.scratch) keepWork();
 openStream();
 

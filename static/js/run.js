@@ -11,9 +11,9 @@ import { state, update } from "./store.js";
 
 const WARMING_AFTER = 700;
 const FIRST_ADVICE_AFTER = 2500;
-// A run that nobody advances gives its place on the server back.
+// A run that nobody has begun gives its place on the server back.
 const RELEASE_AFTER = 120_000;
-const TOO_LARGE = 1009;
+const [TOO_LARGE, BUSY] = [1009, 503];
 
 /**
  * The run that the server holds for us. It is `stale` once the page has changed under it, `moving` once it has
@@ -44,7 +44,7 @@ function release() {
 function launch(rate) {
   const { data, trained, moment, history } = state;
   if (!data.inputs.length || !socket?.isOpen()) return;
-  if (moment !== null) history.rewind(moment);
+  if (trained && history.snapshots.length) history.rewind(moment ?? history.snapshots.length - 1);
   const experiment = carriedExperiment();
   const gauging = slowsRate(state) && !rate;
   if (slowsRate(state)) experiment.training.learning_rate = rate;
@@ -121,7 +121,7 @@ const RECEIVE = {
   paused({ epoch, weights }) {
     if (state.status === "running") return;
     progress(epoch, weights, {}, false);
-    later(release, RELEASE_AFTER);
+    if (!state.trained) later(release, RELEASE_AFTER);
   },
   advice: ({ advice }, run) => run.stale || update({ advice }),
   done({ result }, run) {
@@ -136,8 +136,11 @@ const RECEIVE = {
     else history.remember({ epoch: state.epoch, net });
     update(run.stale ? { status: "paused" } : { status: "done", result, advice: result.advice });
   },
-  error({ detail }) {
-    release();
+  error({ detail, status }) {
+    live = null;
+    clearTimeout(timer);
+    // A full server need not trouble someone who has asked for nothing yet.
+    if (status === BUSY && state.status === "idle") return;
     halt({ problem: readRefusal(detail), connection: "ready", net: state.trained ? state.net : null });
   },
 };

@@ -42,6 +42,12 @@ function decodeTargets(targets) {
   return { codes, classes: codes.map(name), labels: targets.map(name), targets: undefined };
 }
 
+/** Whether numbers are of about the size that clicks give. @param {number[][]} [rows] */
+export function areSmall(rows = []) {
+  const [low, high] = extent(rows.flat());
+  return low >= -5 && high <= 5 && (rows.length < 5 || high - low >= 0.2);
+}
+
 /** @param {Label} a @param {Label} b */
 const byLabel = (a, b) => Number(typeof a === "string") - Number(typeof b === "string") || (a < b ? -1 : Number(a > b));
 
@@ -56,15 +62,11 @@ export function fromExperiment({ data: given, network }, task) {
     (task ? task === "classes" : !inTime && (width > 1 || network.kind === "perceptron")) &&
     decodeTargets(targets);
   const unlabelled = ["art1", "hopfield"].includes(network.kind) ? "patterns" : "clusters";
-  const small = (/** @type {number[]} */ values) => {
-    const [low, high] = extent(values);
-    return low >= -5 && high <= 5 && (values.length < 5 || high - low >= 0.2);
-  };
+
   return {
     task: task ?? (given.labels || coded ? "classes" : inTime ? "series" : targets ? "numbers" : unlabelled),
     width,
-    plain:
-      !given.columns && width <= 3 && !inTime && small(inputs.flat()) && small(coded ? [] : (targets?.flat() ?? [])),
+    plain: !given.columns && width <= 3 && !inTime && areSmall(inputs) && areSmall(coded ? [] : targets),
     ids: inputs.map(newId),
     inputs,
     targets,

@@ -56,6 +56,11 @@ export async function readWork(id) {
   return workspace ? { ...workspace, data } : null;
 }
 
+/** Leave a record that could not be opened as it is, and write to a new one. */
+export function disown() {
+  own = null;
+}
+
 /** This tab's workspace, or for a new tab the latest of any. */
 export async function openStorage() {
   try {
@@ -143,7 +148,11 @@ export function keepWork() {
     dirty ||= state.status === "running";
     save();
   });
-  document.addEventListener("visibilitychange", save);
+  document.addEventListener("visibilitychange", () => {
+    // Other tabs may have pruned our record while we were out of sight.
+    if (document.hidden) save();
+    else savedData = null;
+  });
 }
 
 /** Turn the page into a scratch pad, or back. @param {boolean} on */

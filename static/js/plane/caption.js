@@ -79,10 +79,8 @@ function caption() {
   const { net, data, probe } = state;
   if (probe) return reading(probe, net);
   const thinned =
-    data.ids.length > MOST_DRAWN
-      ? t("Showing {shown} of {count} points.", { shown: formatCount(MOST_DRAWN), count: formatCount(data.ids.length) })
-      : "";
-  if (data.width > 2) return [`${t("The regions are a slice through the mean of the other inputs.")} ${thinned}`];
+    data.ids.length > MOST_DRAWN ? t("{count} points are drawn.", { count: formatCount(MOST_DRAWN) }) : "";
+  if (data.width > 2) return [`${t("Regions are a slice through the mean of the other inputs.")} ${thinned}`];
   if (!net) return [];
   if (isStraight(net)) return [...equations(net), thinned];
   if (net.layers.length === 1) return [thinned];

@@ -83,7 +83,7 @@ export function shade(context, { field, size, steps: [stepX, stepY], outlines },
     for (const [region, margin] of field.margins.entries()) {
       const rgb = deepened(colours.classes[(field.colours?.[region] ?? region) % colours.classes.length]);
       // A flat tint reaches the boundary exactly, and confidence deepens it from there.
-      context.fillStyle = `rgba(${rgb},${softness ? 0.09 : 0.21})`;
+      context.fillStyle = `rgba(${rgb},${softness ? 0.1 : 0.24})`;
       context.fill(outlines[region]);
 
       if (softness)

@@ -6,6 +6,7 @@ import { classIndices, spreadRows } from "../samples.js";
 import { channels, palette } from "../theme.js";
 import { drawAxes } from "./axes.js";
 import { answerOf, graphOf, shade, survey, targetRange } from "./field.js";
+import { drawGrain } from "./grain.js";
 import { sprite } from "./marks.js";
 import { projectionOf } from "./projection.js";
 
@@ -87,17 +88,15 @@ function drawPoints(context, frame, { data, shares }) {
     return `rgb(${middle.map((value, channel) => value + Math.abs(lean) * ((lean < 0 ? low : high)[channel] - value))})`;
   };
   context.resetTransform();
+  const marks = [new Map(), new Map()];
   const rows = spreadRows(data.ids.length, MOST_DRAWN);
   // A prime stride visits every row out of order, so that no class is buried under the one that comes last.
   for (let n = 0; n < rows.length; n++) {
     const row = rows[rows.length > 500 ? (n * 104_729) % rows.length : n];
-    const mark = sprite(
-      classes[row] ?? 0,
-      radius,
-      colourOf(row),
-      colours.surface,
-      (shares?.get(data.ids[row]) ?? "train") !== "train",
-    );
+    const [colour, hollow] = [colourOf(row), !!shares?.size && (shares.get(data.ids[row]) ?? "train") !== "train"];
+    const key = data.labels ? classes[row] : colour;
+    const mark = marks[Number(hollow)].get(key) ?? sprite(classes[row] ?? 0, radius, colour, colours.surface, hollow);
+    marks[Number(hollow)].set(key, mark);
     const [left, top] = frame.toPixel(...projection.project(data.inputs[row], data.targets?.[row]));
     context.drawImage(mark, Math.round(left * ratio - mark.width / 2), Math.round(top * ratio - mark.width / 2));
   }
@@ -207,8 +206,20 @@ export class Plane {
     context.globalAlpha = faint ? 0.45 : 1;
     if (surveyed) shade(context, surveyed, colours);
     context.globalAlpha = 1;
-    stamp(this.#axes(frame, frame.projection.names, (picture) => drawAxes(picture, frame)));
+    stamp(
+      this.#axes(frame, frame.projection.names, (picture) => {
+        drawGrain(picture, frame);
+        drawAxes(picture, frame);
+      }),
+    );
     drawLayers(false);
+    const drawSamples = () =>
+      stamp(
+        this.#points(frame, [data, frame.projection, scene.shares], (picture) => drawPoints(picture, frame, scene)),
+      );
+    // A crowd would hide the boundary, so it goes underneath.
+    const crowded = data.ids.length > 1000;
+    if (crowded) drawSamples();
     isolated(() => {
       Object.assign(context, { strokeStyle: colours.ink, lineWidth: (faint ? 1.5 : 2.5) * colours.zoom });
       if (faint) Object.assign(context, { globalAlpha: 0.7 }).setLineDash([6, 7]);
@@ -226,7 +237,7 @@ export class Plane {
     ) {
       drawWeightVectors(context, frame, net, threshold(net));
     }
-    stamp(this.#points(frame, [data, frame.projection, scene.shares], (picture) => drawPoints(picture, frame, scene)));
+    if (!crowded) drawSamples();
     const radius = radiusOf(data, frame);
     const wrong = scene.wrong ?? [];
     Object.assign(context, { strokeStyle: colours.danger, lineWidth: Math.min(1.5, radius / 3) * colours.zoom });

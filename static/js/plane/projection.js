@@ -94,6 +94,16 @@ export function projectionOf(data, axes) {
   return projection;
 }
 
+/** Whether every sample is in view, give or take the rounding of a click at the edge. @param {Bounds} bounds @param {Data} data @param {Projection} projection */
+export function holdsAll({ x, y }, data, { project }) {
+  const within = (/** @type {number} */ value, /** @type {[number, number]} */ [low, high]) =>
+    Math.abs(value - (low + high) / 2) <= 0.505 * (high - low);
+  return data.inputs.every((inputs, row) => {
+    const place = project(inputs, data.targets?.[row]);
+    return within(place[0], x) && within(place[1], y);
+  });
+}
+
 /** Bounds that hold every sample: equal and about the origin for plain data. @param {Data} data @param {Projection} projection @returns {Bounds} */
 export function fitBounds(data, projection) {
   const places = data.inputs.map((inputs, row) => projection.project(inputs, data.targets?.[row]));
@@ -110,4 +120,34 @@ export function fitBounds(data, projection) {
     return /** @type {[number, number]} */ ([least - margin, most + margin]);
   });
   return { x, y };
+}
+
+/** The axes to begin with: the two inputs that say most about the answer, or components where there are very many. @param {Data} data @returns {Axes} */
+export function tellingAxes(data) {
+  const { width, inputs, labels, targets } = data;
+  if (width <= 3) return [0, 1];
+  if (width > 30 || !(labels || targets)) return "principal";
+  let rows = spreadRows(inputs.length, 2000);
+  // Numbers are cut into bands, so that they can be judged as classes are.
+  if (targets) rows = rows.toSorted((a, b) => targets[a][0] - targets[b][0]);
+  /** @type {Map<Label, number[][]>} */
+  const groups = new Map();
+  for (const [place, row] of rows.entries()) {
+    const group = labels?.[row] ?? Math.floor((5 * place) / rows.length);
+    groups
+      .set(group, groups.get(group) ?? [])
+      .get(group)
+      ?.push(inputs[row]);
+  }
+  const all = [...groups.values()].flat();
+  const centre = mean(all, width);
+  const centres = [...groups.values()].map((members) => ({ count: members.length, at: mean(members, width) }));
+  // The share of each input's variance that lies between the groups. One-hot inputs would stack the points in lines.
+  const telling = centre.map((middle, j) => {
+    const between = centres.reduce((sum, { count, at }) => sum + count * (at[j] - middle) ** 2, 0);
+    const total = all.reduce((sum, row) => sum + (row[j] - middle) ** 2, 0);
+    return (between / total || 0) - Number(new Set(all.map((row) => row[j])).size <= 2);
+  });
+  const [first, second] = [...telling.keys()].sort((a, b) => telling[b] - telling[a]);
+  return [Math.min(first, second), Math.max(first, second)];
 }

@@ -117,6 +117,7 @@ export function mountPlane() {
     [
       "data",
       "net",
+      "epoch",
       "bounds",
       "axes",
       "shares",

@@ -6,10 +6,10 @@ import { byId } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { roundStep } from "../format.js";
 import { plain, plot } from "../plotly.js";
-import { seek } from "../run.js";
 import { extent } from "../samples.js";
 import { state } from "../store.js";
 import { palette, translucent } from "../theme.js";
+import { seekEpoch } from "./timeline.js";
 
 const BUCKETS = 300;
 const SHORTEST_PAUSE = 100;
@@ -48,7 +48,7 @@ function chart(element, logarithmic) {
   const kind = kindOf(state);
   const held = [
     { errors: history.errors("validation"), name: t("validation"), color: colours.low },
-    { errors: history.errors("test"), name: t("test"), color: colours.high },
+    { errors: history.errors("test"), name: t("test"), color: colours.classes[3] },
   ].flatMap(({ errors, name, color }) => (errors ? [trace(name, errors, history.first, { color })] : []));
   const name = held.length ? t("training") : pins.length ? t("this run") : kind.supervised ? t("MSE") : kind.measure;
   const own = trace(name, history.errors() ?? new Float64Array(), history.first, {
@@ -91,11 +91,11 @@ function chart(element, logarithmic) {
       x: 1,
       xanchor: "right",
       y: 1,
-      yanchor: "top",
+      yanchor: "bottom",
       itemclick: false,
       itemdoubleclick: false,
     },
-    margin: { l: 44 * colours.zoom, r: 14, t: 8, b: 22 * colours.zoom },
+    margin: { l: 44 * colours.zoom, r: 14, t: held.length ? 24 * colours.zoom : 8, b: 22 * colours.zoom },
     xaxis: {
       range: [history.first - end * 0.015, end * 1.015],
       fixedrange: true,
@@ -135,13 +135,6 @@ function chart(element, logarithmic) {
     ],
   };
   return { traces: traces.map((line, index) => ({ ...line, showlegend: index <= held.length })), layout };
-}
-
-/** Go back to the kept weights nearest an epoch. @param {number} epoch */
-function seekEpoch(epoch) {
-  const { snapshots } = state.history;
-  const distance = (/** @type {number} */ index) => Math.abs(snapshots[index].epoch - epoch);
-  seek(snapshots.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), 0));
 }
 
 export function setup() {

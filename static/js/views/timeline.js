@@ -1,18 +1,83 @@
-// The slider under the curve, which goes back to earlier weights.
+// Going back to earlier weights, by the slider under the curve or by a click on it.
 
+import { api } from "../api.js";
 import { t } from "../boot.js";
 import { byId } from "../dom.js";
+import { currentExperiment } from "../experiment.js";
+import { toNet } from "../net.js";
 import { seek } from "../run.js";
-import { watch } from "../store.js";
+import { state, watch } from "../store.js";
+
+// About a second of the server's time, in multiplications.
+const MOST_REPLAYED = 5e8;
+
+/** Go back to the kept weights nearest an epoch. @param {number} epoch */
+function seekNear(epoch) {
+  const { snapshots } = state.history;
+  const distance = (/** @type {number} */ index) => Math.abs(snapshots[index].epoch - epoch);
+  seek(snapshots.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), 0));
+}
+
+/**
+ * Go back to an epoch. A fast run leaves few snapshots, so the server trains up to that epoch again. Its answer
+ * counts only if the error matches the curve, which it will not if points or settings changed on the way.
+ * @param {number} epoch
+ */
+export async function seekEpoch(epoch) {
+  seekNear(epoch);
+  const { net, data, history } = state;
+  const error = history.errorAt(epoch);
+  if (
+    !net ||
+    state.epoch === epoch ||
+    Number.isNaN(error) ||
+    epoch * data.ids.length * net.weights.length > MOST_REPLAYED
+  )
+    return;
+  const experiment = currentExperiment();
+  const result = await api("/api/train", { ...experiment, training: { ...experiment.training, epochs: epoch } }).catch(
+    () => null,
+  );
+  if (state.net !== net || state.status === "running" || result?.best_epoch !== epoch || result.errors.at(-1) !== error)
+    return;
+  seek(history.insert({ epoch, net: toNet(result.model, result.scaling, data) }));
+}
+
+/** Whether the slider counts snapshots, because there are several to an epoch, or else epochs. */
+const bySnapshot = () => state.history.snapshots.length > state.history.length;
 
 export function setup() {
   const slider = byId("timeline");
-  slider.oninput = () => seek(slider.valueAsNumber);
-  watch(["history", "moment", "trained"], ({ history, moment, trained, epoch }) => {
+  let held = false;
+  const show = () => {
+    const { history, moment, trained, epoch } = state;
     const last = history.snapshots.length - 1;
-    slider.disabled = !trained || last < 1;
-    slider.max = Math.max(1, last);
-    slider.value = slider.disabled ? 0 : (moment ?? last);
     slider.ariaValueText = t("Epoch {epoch}", { epoch });
+    if (held) return;
+    slider.disabled = !trained || last < 1;
+    const [min, max, value] = slider.disabled
+      ? [0, 1, 0]
+      : bySnapshot()
+        ? [0, last, moment ?? last]
+        : [history.first, history.first + history.length - 1, epoch];
+    Object.assign(slider, { min, max, value });
+  };
+  slider.oninput = () => {
+    held = true;
+    (bySnapshot() ? seek : seekNear)(slider.valueAsNumber);
+  };
+  slider.onchange = async () => {
+    const { value } = slider;
+    if (!bySnapshot()) await seekEpoch(Number(value));
+    // The thumb stays where it was put, so that the arrow keys can walk on towards the next snapshot.
+    if (slider.value === value) held = false;
+  };
+  slider.onblur = () => {
+    held = false;
+    show();
+  };
+  watch(["history", "moment", "trained", "status"], ({ status }) => {
+    held &&= status !== "running" && status !== "idle";
+    show();
   });
 }

@@ -1,0 +1,40 @@
+import pytest
+
+from chalknet.app import assets
+
+
+def test_a_hashed_address_is_cached_for_good_and_a_stale_one_never(client):
+    fresh = client.get(f"/assets/{assets.current().version}/js/main.js")
+    assert fresh.content == (assets.STATIC / "js" / "main.js").read_bytes()
+    assert "immutable" in fresh.headers["cache-control"]
+    assert fresh.headers["content-type"].startswith("text/javascript")
+    assert client.get("/assets/old/js/main.js").headers["cache-control"] == "no-store"
+
+
+def test_the_hash_follows_the_contents(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "STATIC", tmp_path)
+    script, versions = tmp_path / "a.js", []
+    for text in ("one", "two", "one"):
+        script.write_text(text)
+        versions.append(assets.Assets([script]).version)
+    assert versions[0] == versions[2] != versions[1]
+
+
+def test_plotly_is_compressed_once_and_only_for_those_who_ask(client, monkeypatch):
+    zipped = client.get(assets.plotly_path())
+    assert zipped.headers["content-encoding"] == "gzip" and "immutable" in zipped.headers["cache-control"]
+    monkeypatch.delattr(assets.gzip, "compress")
+    assert client.get(assets.plotly_path()).content == zipped.content
+    plain = client.get(assets.plotly_path(), headers={"accept-encoding": "identity"})
+    assert "content-encoding" not in plain.headers and b"plotly.js" in plain.content[:200]
+
+
+@pytest.mark.parametrize("name", ["js/none.js", "js/types.d.ts", "js", "%2e%2e/pyproject.toml"])
+def test_only_assets_are_served(client, name):
+    assert client.get(f"/assets/any/{name}").status_code == 404
+
+
+def test_a_page_preloads_its_static_imports_and_not_its_lazy_ones():
+    modules = assets.current().modules("js/main.js")
+    assert {"js/store.js", "js/plane/contour.js"} <= set(modules)
+    assert "js/plotly.js" not in modules

@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+NAMES = "document.getElementById('curve').data?.map((line) => line.name)"
+
+
+def test_a_pinned_run_keeps_its_curve_and_boundary(visit):
+    tab = visit(reduced_motion="reduce")
+    tab.preset("moons")
+    tab.settings(training={"epochs": 40})
+    errors = tab.train()["errors"]
+    tab.press("Pin")
+    tab.press("Linear")
+    tab.until(f"state.net && {NAMES}?.[1]?.startsWith('BP')")
+    assert tab.read("document.getElementById('curve').data[1].y") == errors
+    pinned = tab.picture()
+    tab.click(".pin")
+    assert tab.read("[state.network.kind, state.training.epochs]") == ["bp", 40]
+    tab.press("Linear")
+    tab.until("state.net")
+    tab.press("Remove all")
+    assert tab.picture() != pinned
+    tab.until(f"{NAMES}.length === 1")
+
+
+def test_one_click_races_the_three_networks(tab):
+    tab.preset("circles")
+    tab.click("#tab-compare")
+    tab.press("Race the networks")
+    tab.until("state.pins.length === 3 && state.pins.every((pin) => pin.stop)")
+    expect(tab.locator(".pin")).to_have_text(["Perceptron", "Linear", "BP"])
+    perceptron, linear, bp = tab.read("state.pins.map((pin) => pin.score.value)")
+    assert max(perceptron, linear) < 0.8 < 0.95 < bp
+    tab.preset("xor")
+    assert tab.read("state.pins") == []
+
+
+def test_one_click_sweeps_the_rate_from_too_slow_to_too_fast(tab):
+    tab.preset("line")
+    tab.click("#tab-compare")
+    tab.press("Sweep the rate")
+    tab.until("state.pins.length === 5 && state.pins.every((pin) => pin.stop)")
+    errors = tab.read("state.pins.map((pin) => pin.history.errorAt(pin.epoch))")
+    assert errors[0] > errors[1] > errors[2]
+    expect(tab.locator(".compare tbody tr").last).to_contain_text("blew up")
+    tab.until(f"{NAMES}?.length === 6 && document.getElementById('curve').layout.yaxis.range[1] < 10")
