@@ -37,10 +37,13 @@ def lan_hosts(family: socket.AddressFamily = socket.AF_INET) -> list[str]:
 
 
 def student_urls(settings: Settings) -> list[str]:
-    """Where a server that listens on every interface can be reached from other machines."""
-    if settings.host not in EVERYWHERE:
-        return []
-    hosts = lan_hosts(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    """Where the server can be reached from other machines, if anywhere."""
+    if settings.public_url:
+        return [settings.public_url.rstrip("/")]
+    if settings.host in EVERYWHERE:
+        hosts = lan_hosts(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    else:
+        hosts = [] if is_local(settings.host) else [f"[{settings.host}]" if ":" in settings.host else settings.host]
     return [f"http://{host}:{settings.port}{settings.root_path.rstrip('/')}" for host in hosts]
 
 
@@ -55,25 +58,19 @@ def is_local(host: str | None) -> bool:
 
 def public_url(connection: HTTPConnection) -> str:
     """The start of any link that is meant for others, with no slash at its end."""
-    url = connection.url
-    if is_local(url.hostname) and (urls := student_urls(connection.app.state.settings)):
+    url, settings = connection.url, connection.app.state.settings
+    if (settings.public_url or is_local(url.hostname)) and (urls := student_urls(settings)):
         return urls[0]
-    return f"{'https' if url.is_secure else 'http'}://{url.netloc}{connection.scope.get('root_path', '')}".rstrip(
-        "/"
-    )
+    root = connection.scope.get("root_path", "").rstrip("/")
+    return f"{'https' if url.is_secure else 'http'}://{url.netloc}{root}"
 
 
 def announce(settings: Settings) -> None:
     """Print the students' address and its QR code, if the server listens for other machines at all."""
-    if settings.host in EVERYWHERE:
-        urls = student_urls(settings)
-    elif is_local(settings.host):
-        return
-    else:
-        host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        urls = [f"http://{host}:{settings.port}{settings.root_path.rstrip('/')}"]
+    urls = student_urls(settings)
     if not urls:
-        print("This machine is on no network yet. Links will use its address once it joins one.", flush=True)
+        if settings.host in EVERYWHERE:
+            print("This machine is on no network yet. Links will use its address once it is.", flush=True)
         return
     print(f"\nStudents can open {urls[0]}/\n")
     # The compact form needs block characters.

@@ -1,0 +1,129 @@
+"""Finding and reading lesson files. A fault is told with its file and its field."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from chalknet.app.lessons.lesson import PARTS, Challenge, Languages, Lesson, Step
+from chalknet.app.lessons.prose import html
+from chalknet.app.refusals import detail
+from chalknet.core.experiment import Experiment
+from chalknet.core.messages import Refusal
+from chalknet.core.run import Run
+
+BUILT_IN = Path(__file__).parents[2] / "templates" / "lessons"
+
+
+@dataclass(frozen=True)
+class LessonFile:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        """The file's name without the number that gives its place."""
+        return re.sub(r"^\d+[-_ ]+(?=.)", "", self.path.stem)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path.parent == BUILT_IN
+
+    def read(self) -> Lesson:
+        """The lesson as it is now, so an edit shows on reload."""
+        return _read(self.path, self.path.stat().st_mtime_ns)
+
+
+def files_in(folder: Path) -> dict[str, LessonFile]:
+    def place(path: Path) -> tuple[float, str]:
+        number = re.match(r"\d+", path.name)
+        return int(number[0]) if number else float("inf"), path.name
+
+    # Editors and macOS leave hidden companions beside a file.
+    paths = [path for path in folder.glob("*.toml") if path.is_file() and not path.name.startswith(".")]
+    files: dict[str, LessonFile] = {}
+    for file in map(LessonFile, sorted(paths, key=place)):
+        files[file.path.stem if file.name in files else file.name] = file
+    return files
+
+
+def shelf(folder: Path | None) -> dict[str, LessonFile]:
+    """Every lesson by name, a lecturer's first. One of theirs replaces a built-in one of the same name."""
+    own = files_in(folder) if folder else {}
+    return own | {name: file for name, file in files_in(BUILT_IN).items() if name not in own}
+
+
+def library(folder: Path | None) -> dict[str, Lesson]:
+    """Read a lecturer's lessons, and refuse the first that is at fault."""
+    if folder and not folder.is_dir():
+        raise Refusal("", "There is no folder {folder}. Give the one that holds the lessons.", folder=folder)
+    return {name: file.read() for name, file in files_in(folder).items()} if folder else {}
+
+
+def words_in(value: object, place: str = "") -> Iterator[tuple[str, Languages]]:
+    """Every text within a lesson or a part of one, with its place."""
+    if isinstance(value, Languages):
+        yield place.lstrip("."), value
+    elif isinstance(value, BaseModel | list):
+        for name, part in enumerate(value) if isinstance(value, list) else value:
+            yield from words_in(part, f"{place}.{name}")
+
+
+def readable(place: str) -> str:
+    """People count steps from one."""
+    return re.sub(r"\b(steps|tries|goals)\.(\d+)", lambda found: f"{found[1]}[{int(found[2]) + 1}]", place)
+
+
+@contextmanager
+def _at(path: Path, *within: str) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, ValidationError) as fault:
+        first = detail(fault, within=within)[0]
+        field = readable(".".join(map(str, first["loc"])))
+        raise Refusal(
+            "", "{file}, {field}: {cause}", file=path.name, field=field, cause=first["msg"]
+        ) from None
+
+
+@lru_cache(maxsize=256)
+def _read(path: Path, _stamp: int) -> Lesson:
+    try:
+        content = tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise Refusal("", "{file} is not TOML in UTF-8: {cause}.", file=path.name, cause=error) from None
+    with _at(path):
+        lesson = Lesson.model_validate(content)
+    for place, words in words_in(lesson):
+        for language, text in words:
+            with _at(path, place, language):
+                html(text or "", path.parent)
+    before: Step | None = None
+    for place, step in lesson.places.items():
+        for part in PARTS:
+            if before and getattr(step, part) is None:
+                setattr(step, part, getattr(before, part))
+        if before and step.data is before.data:
+            step.task, step.bounds = step.task or before.task, step.bounds or before.bounds
+        for where, setup in step.setups(place).items():
+            with _at(path, where):
+                Run(Experiment.model_validate(setup.over(step.experiment)))
+        before = step
+    if lesson.challenge:
+        with _at(path, "challenge"):
+            _check_challenge(lesson.challenge)
+    return lesson
+
+
+def _check_challenge(challenge: Challenge) -> None:
+    for index, goal in enumerate(challenge.goals):
+        if bool(goal.when) == bool(goal.ask):
+            raise Refusal(f"goals.{index}", "Give a goal either `when` or `ask`.")
+    if not (challenge.may_change or challenge.by_hand or all(goal.ask for goal in challenge.goals)):
+        raise Refusal("may_change", "Name what the student may change, or no one can meet the goals.")
+    if challenge.blank and "data" not in challenge.may_change:
+        raise Refusal("may_change", 'A blank board needs "data" here.')

@@ -1,0 +1,137 @@
+"""The facts about a run that a lesson can claim, or that a challenge can ask for, each by a dotted name."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import inf
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel
+
+from chalknet.core.experiment import Experiment
+from chalknet.core.fields import Floats
+from chalknet.core.messages import Refusal
+from chalknet.core.model import Prediction
+from chalknet.core.run import Run
+from chalknet.core.separable import proved_inseparable
+from chalknet.core.trace import visit
+from chalknet.core.training import finish
+
+MOST_UPDATES = 200
+
+
+class Trial:
+    """An experiment run to its end. `probes` are further inputs to try on the trained network."""
+
+    def __init__(self, run: Run, probes: Floats | None = None, seconds: float = inf) -> None:
+        self.run, self.problem, self.probes = run, run.problem, probes
+        self.result = finish(run, seconds=seconds)
+
+    def measure(self, name: str) -> Any:
+        """None if this run has no such thing."""
+        first, *path = name.split(".")
+        value = MEASURES[first](self)
+        for part in path:
+            value = dict(value) if isinstance(value, BaseModel) else value
+            try:
+                value = value[part if isinstance(value, dict) else int(part)]
+            except (LookupError, TypeError, ValueError):
+                return None
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+    @cached_property
+    def updates(self) -> list[dict[str, Any]]:
+        """The first samples' arithmetic, as stepping shows it."""
+        run = Run(self.run.experiment)
+        run.begin()
+        updates: list[dict[str, Any]] = []
+        while run.stop is None and len(updates) < MOST_UPDATES:
+            update = visit(run, traced=True)
+            updates.append(update | update.pop("trace", {}))
+        return updates
+
+    @cached_property
+    def prediction(self) -> Prediction | None:
+        return None if self.probes is None else self.result.model.predict(self.probes)
+
+
+def _separable(trial: Trial) -> bool:
+    problem = trial.problem
+    return not proved_inseparable(problem.wired, problem.wanted == 1, bool(problem.network.bias))
+
+
+def _recalled(trial: Trial) -> float | None:
+    """The share of the probes that end on the stored pattern nearest to them."""
+    if trial.prediction is None or trial.probes is None:
+        return None
+    stored = trial.problem.given
+    nearest = [stored[np.abs(stored - probe).sum(axis=1).argmin()] for probe in trial.probes]
+    return float((trial.prediction.outputs == nearest).all(axis=1).mean())
+
+
+def _free_mse(trial: Trial) -> float | None:
+    free = trial.result.free_outputs
+    return None if free is None else float(np.mean((free - trial.problem.wanted.T) ** 2))
+
+
+def _corrections(trial: Trial) -> int | None:
+    seen_all = len(trial.updates) < MOST_UPDATES
+    return sum(update["changed"] for update in trial.updates) if seen_all else None
+
+
+def _of_result(name: str) -> Callable[[Trial], Any]:
+    return lambda trial: getattr(trial.result, name)
+
+
+def _of_training_samples(name: str) -> Callable[[Trial], Any]:
+    return lambda trial: getattr(trial.result.metrics["train"], name)
+
+
+MEASURES: dict[str, Callable[[Trial], Any]] = {
+    **{
+        name: _of_result(name)
+        for name in (
+            *("stop", "epochs", "best_epoch", "errors", "validation_errors", "test_errors"),
+            *("outputs", "labels", "clusters", "stable_rate"),
+        )
+    },
+    **{name: _of_training_samples(name) for name in ("mse", "mae", "accuracy", "r2")},
+    "train": lambda trial: trial.result.metrics["train"],
+    "validation": lambda trial: trial.result.metrics.get("validation"),
+    "test": lambda trial: trial.result.metrics.get("test"),
+    "error": lambda trial: trial.result.errors[-1],
+    "weights": lambda trial: [layer.weights for layer in trial.result.model.layers],
+    "biases": lambda trial: [layer.biases for layer in trial.result.model.layers],
+    "weight_count": lambda trial: len(trial.run.weights),
+    "network": lambda trial: trial.result.settings.network,
+    "training": lambda trial: trial.result.settings.training,
+    "advice": lambda trial: [advice.code for advice in trial.result.advice],
+    "samples": lambda trial: len(trial.problem.given),
+    "distinct_samples": lambda trial: len(np.unique(trial.problem.given, axis=0)),
+    "inputs": lambda trial: trial.problem.given.shape[1],
+    "classes": lambda trial: len(np.unique(trial.problem.wanted, axis=1).T),
+    "separable": _separable,
+    "updates": lambda trial: trial.updates,
+    "corrections": _corrections,
+    "probes": lambda trial: trial.prediction,
+    "units_used": lambda trial: len(set(trial.result.clusters or ()) - {-1}),
+    "recalled": _recalled,
+    "free_mse": _free_mse,
+}
+
+
+def _known(name: str) -> str:
+    if name.partition(".")[0] not in MEASURES:
+        raise Refusal("", "There is no such measure. Use one of: {names}.", names=", ".join(MEASURES))
+    return name
+
+
+Measure = Annotated[str, AfterValidator(_known)]
+
+
+def run_of(experiment: Experiment, by_hand: bool) -> Run:
+    """Weights that are set by hand are measured as they are."""
+    if by_hand:
+        untrained = experiment.training.model_copy(update={"epochs": 0})
+        experiment = experiment.model_copy(update={"training": untrained})
+    return Run(experiment)

@@ -1,0 +1,52 @@
+"""A lesson's Markdown as HTML. HTML that it holds stays text, and its pictures come from its own folder."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from chalknet.app.lessons.formulas import mathml
+from chalknet.core.messages import Refusal
+
+PICTURES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+
+# As in Pandoc, "$5 and $6" is no formula.
+_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
+_CHINESE_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+
+
+def _find_formula(state: StateInline, silent: bool) -> bool:
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if found:
+        if not silent:
+            state.push("html_inline", "", 0).content = mathml(found[1] or found[2], block=bool(found[1]))
+        state.pos = found.end()
+    return bool(found)
+
+
+def _picture(_: object, tokens: Sequence[Token], index: int, options: object, env: dict[str, Any]) -> str:
+    token, folder = tokens[index], env["folder"].resolve()
+    name = _markdown.normalizeLinkText(str(token.attrs["src"]))
+    path = (folder / name).resolve()
+    if not (path.suffix.lower() in PICTURES and path.is_relative_to(folder) and path.is_file()):
+        raise Refusal("", "There is no SVG, PNG or JPEG file {name} in the lesson's folder.", name=name)
+    source = f"data:{PICTURES[path.suffix.lower()]};base64,{b64encode(path.read_bytes()).decode()}"
+    return f'<img src="{source}" alt="{escapeHtml(token.content)}">'
+
+
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+_markdown.inline.ruler.before("escape", "formula", _find_formula)
+_markdown.add_render_rule("image", _picture)
+
+
+def html(text: str, folder: Path, inline: bool = False) -> Markup:
+    render = _markdown.renderInline if inline else _markdown.render
+    # A browser would show a space where a Chinese sentence runs on to the next line.
+    return Markup(render(_CHINESE_BREAK.sub("", text), {"folder": folder}))

@@ -1,0 +1,142 @@
+"""The list of lessons, a lesson beside the playground, and the check of its challenge."""
+
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from chalknet.app.api import answer
+from chalknet.app.background import in_thread
+from chalknet.app.lessons.challenge import Attempt, judge, solution_of
+from chalknet.app.lessons.files import LessonFile, shelf
+from chalknet.app.lessons.lesson import Challenge, Languages, Settings, Step
+from chalknet.app.lessons.measures import run_of
+from chalknet.app.lessons.prose import html
+from chalknet.app.pages import render, render_playground
+from chalknet.app.translations import language_of, translator
+from chalknet.app.wire import JsonRoute, reply
+from chalknet.core.data.presets import PRESETS, preset_data
+from chalknet.core.experiment import Experiment
+from chalknet.core.messages import N_, Refusal
+
+MISSING = N_("There is no lesson of that name. These are the ones here.")
+FOR_THE_PAGE = {"tab", "tool", "bounds", "log", "pin", "by_hand", "controls", "blank", "probes", "pace"}
+
+router = APIRouter(prefix="/lessons", route_class=JsonRoute, include_in_schema=False)
+
+
+def _shelf(request: Request) -> dict[str, LessonFile]:
+    return shelf(request.app.state.settings.lessons)
+
+
+@router.get("")
+def contents(request: Request) -> Response:
+    return _contents(request)
+
+
+def _contents(request: Request, status: int = 200) -> Response:
+    """A broken file is named here, and takes no other lesson with it."""
+    language, translate = language_of(request), translator(request)
+    chapters: dict[str, list[dict[str, Any]]] = {}
+    faults = [translate(MISSING)] if status == 404 else []
+    for name, file in _shelf(request).items():
+        try:
+            lesson = file.read()
+        except Refusal as fault:
+            faults.append(fault.message.render(translate))
+            continue
+        chapter = lesson.chapter.said_in(language) if lesson.chapter else translate(N_("From your lecturer"))
+        chapters.setdefault(chapter, []).append({"name": name, "lesson": lesson})
+    return render(
+        request,
+        "teach/contents.html",
+        script="js/teach/contents.js",
+        status=status,
+        chapters=chapters,
+        faults=faults,
+        mathml=lambda formula: html(f"${formula.strip()}$", file.path.parent, inline=True),
+    )
+
+
+@router.get("/{name}")
+def lesson_page(request: Request, name: str, step: str = "1") -> Response:
+    files, language = _shelf(request), language_of(request)
+    if name not in files:
+        return _contents(request, 404)
+    try:
+        lesson = files[name].read()
+    except Refusal:
+        return _contents(request, 500)
+    steps = list(lesson.places.values())
+    current = next((index for index in range(len(steps)) if str(index + 1) == step), 0)
+    first, names = _as_json(steps[current].experiment), list(files)
+    if "preset" in first["data"]:
+        data = preset_data(Experiment.model_validate(first).data)
+        first["data"] = data.model_dump(mode="json", exclude_none=True)
+
+    def say(words: Languages, inline: bool = True) -> str:
+        return html(words.said_in(language), files[name].path.parent, inline)
+
+    boot = {
+        "scratch": True,
+        "without": ["live", "recent"],
+        "experiment": first,
+        "options": {"watching": False, "task": _task(steps[current])},
+        "lesson": {"name": name, "current": current, "steps": [_for_the_page(step) for step in steps]},
+    }
+    following = names[names.index(name) + 1 :][:1]
+    return render_playground(
+        request,
+        "teach/lesson.html",
+        boot=boot,
+        lesson=lesson,
+        steps=steps,
+        current=current,
+        say=say,
+        following=following,
+    )
+
+
+def _as_json(experiment: Settings) -> Settings:
+    return Experiment.model_validate(experiment).model_dump(mode="json", exclude_unset=True)
+
+
+def _task(step: Step) -> str | None:
+    preset = PRESETS.get(step.experiment["data"].get("preset"))
+    return step.task or (preset and preset.task)
+
+
+def _for_the_page(step: Step) -> Settings:
+    shown = step.model_dump(mode="json", include=FOR_THE_PAGE)
+    if isinstance(step, Challenge):
+        shown["controls"] = step.controls or [name for name in step.may_change if name != "data"]
+    return shown | {
+        "task": _task(step),
+        "experiment": _as_json(step.experiment),
+        "tries": [_as_json(setup.over(step.experiment)) for setup in step.tries],
+    }
+
+
+def _challenge(request: Request, name: str) -> Challenge:
+    file = _shelf(request).get(name)
+    challenge = file and file.read().challenge
+    if not challenge:
+        raise HTTPException(404, translator(request)(N_("There is no such challenge.")))
+    return challenge
+
+
+@router.post("/{name}/check")
+async def check(request: Request, name: str, attempt: Attempt) -> Response:
+    challenge = await in_thread(partial(_challenge, request, name))
+    run = await in_thread(partial(run_of, attempt.experiment, challenge.by_hand))
+    state = request.app.state
+    state.capacity.resize(request.state.place, 2 * run.size)
+    return await answer(
+        request, partial(judge, challenge, attempt, run, state.settings.max_seconds), run.cancel
+    )
+
+
+@router.get("/{name}/solution")
+def solution(request: Request, name: str) -> Response:
+    attempt = solution_of(_challenge(request, name))
+    return reply(attempt.model_dump(mode="json", exclude_unset=True))
