@@ -1,0 +1,79 @@
+"""Every URL of a room holds its code, so that a proxy can send them all to one replica."""
+
+import secrets
+from asyncio import to_thread
+from functools import partial
+
+from fastapi import APIRouter, Request, Response, WebSocket
+from fastapi.responses import RedirectResponse
+
+from chalknet.app.capacity import RETRY_SECONDS, Busy
+from chalknet.app.pages import render
+from chalknet.app.refusals import detail
+from chalknet.app.rooms.codes import is_code, tidy
+from chalknet.app.rooms.hall import hall_of
+from chalknet.app.rooms.lecturer import serve_lecturer
+from chalknet.app.rooms.line import answer
+from chalknet.app.rooms.room import Closed
+from chalknet.app.rooms.student import serve_student
+from chalknet.app.translations import translator
+from chalknet.app.wire import reply
+from chalknet.core.messages import Refusal
+
+router = APIRouter(include_in_schema=False)
+
+
+def _status_of(request: Request, code: str) -> int:
+    hall = hall_of(request)
+    return 200 if code in hall.rooms else 404 if hall.may_guess(request) else 429
+
+
+def _finished(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    if response.status_code in (429, 503):
+        response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+@router.post("/api/class")
+async def new_class(request: Request) -> Response:
+    """A secret and its code. Nothing is kept, so any replica can answer."""
+    secret = secrets.token_urlsafe(32)
+    try:
+        return _finished(reply({"secret": secret, "code": await hall_of(request).code_of(secret)}))
+    except Closed:
+        return _finished(reply({"detail": detail(Busy.refusal, translator(request))}, status=503))
+
+
+@router.get("/api/class/{code}")
+async def look_for_class(request: Request, code: str) -> Response:
+    """The lecturer's page asks this, to learn whether newcomers still reach the replica that it is on."""
+    if (status := _status_of(request, code)) == 200:
+        return _finished(reply({"led": bool(hall_of(request).rooms[code].lecturer)}))
+    absent = Refusal("code", "No class with this code is open.")
+    return _finished(reply({"detail": detail(absent, translator(request), ("path",))}, status=status))
+
+
+@router.get("/join")
+@router.get("/join/{code}")
+async def join(request: Request, code: str = "") -> Response:
+    if not is_code(tidy(code)):
+        status = _status_of(request, code) if code else 200
+        return _finished(await to_thread(render, request, "live/code.html", status=status, typed=code[:20]))
+    if request.path_params.get("code") != tidy(code):
+        return RedirectResponse(f"{request.scope.get('root_path', '').rstrip('/')}/join/{tidy(code)}")
+    # Whatever the status, the page is the same and keeps trying: the room may be about to reopen.
+    page = partial(render, request, "live/phone.html", script="js/live/phone.js", boot={"code": code})
+    return _finished(await to_thread(page, status=_status_of(request, code), code=code))
+
+
+@router.websocket("/ws/class/{code}")
+async def student(socket: WebSocket, code: str) -> None:
+    async with answer(socket) as line:
+        await serve_student(line, hall_of(socket), code)
+
+
+@router.websocket("/ws/class/{code}/lead")
+async def lecturer(socket: WebSocket, code: str) -> None:
+    async with answer(socket) as line:
+        await serve_lecturer(line, hall_of(socket), code)

@@ -1,0 +1,124 @@
+// The lecturer's book-keeping. A student numbers their taps, and the ledger holds the last one answered, so a
+// tap that comes twice counts once. A point's `owner` is "tag.student.tap".
+
+import { editData } from "../actions.js";
+import { targetRange } from "../plane/field.js";
+import { projectionOf } from "../plane/projection.js";
+import { newId, withoutSamples, withSamples } from "../samples.js";
+import { state } from "../store.js";
+
+export const MOST_CLASS_POINTS = 5000;
+
+/** Whether `data` is drawn as points on a plane. @param {Data} data */
+export const hasPlane = ({ task }) => ["classes", "numbers", "clusters"].includes(task);
+
+/** @param {Data} data */
+export const takesTaps = (data) => hasPlane(data) && data.width <= 2;
+
+/** The samples that this class placed. @param {Live.Ledger} ledger @param {Data} data */
+export const placed = ({ tag }, { owners = [], ids }) =>
+  owners.flatMap((owner, row) => {
+    if (!owner?.startsWith(`${tag}.`)) return [];
+    const [student, tap] = owner.split(".").slice(1).map(Number);
+    return { owner, row, id: ids[row], student, tap };
+  });
+
+/** `placed`, by each student's number. @param {Live.Ledger} ledger @param {Data} data */
+export function placedBy(ledger, data) {
+  /** @type {Map<number, ReturnType<typeof placed>>} */
+  const groups = new Map();
+  for (const point of placed(ledger, data))
+    (groups.get(point.student) ?? groups.set(point.student, []).get(point.student))?.push(point);
+  return groups;
+}
+
+/** The sample at a spot, or null if the plane has no such place or class. @param {Live.Spot} spot @returns {Sample | null} */
+function sampleAt([x, y, value]) {
+  const { data, bounds, axes } = state;
+  const within = (/** @type {number} */ n, /** @type {number[]} */ [low, high]) => n >= low && n <= high;
+  if (!takesTaps(data) || !within(x, bounds.x) || !within(y, bounds.y)) return null;
+  const { lift, graph } = projectionOf(data, axes);
+  const inputs = lift(x, y);
+  if (data.labels) return data.classes?.[value] === undefined ? null : { inputs, label: data.classes[value] };
+  if (!data.targets) return { inputs };
+  if (!graph && !within(value, targetRange(data))) return null;
+  return { inputs, targets: (data.targets[0] ?? [0]).map((_, j) => (j ? 0 : graph ? y : value)) };
+}
+
+/** One edit, which the lecturer's Undo leaves alone. @param {Sample[]} samples @param {number[]} ids */
+function change(samples, ids) {
+  if (!samples.length && !ids.length) return false;
+  const [added, gone] = [samples.map((sample) => ({ ...sample, id: newId() })), new Set(ids)];
+  editData((data) => withSamples(gone.size ? withoutSamples(data, gone) : data, added), { undoable: false });
+  return true;
+}
+
+/**
+ * Answer a batch of taps. Returns the new samples, and whether the data changed.
+ * @param {Live.Ledger} ledger @param {Record<string, Live.Tap[]>} batch
+ */
+export function answerTaps(ledger, batch) {
+  const groups = placedBy(ledger, state.data);
+  let total = [...groups.values()].reduce((sum, points) => sum + points.length, 0);
+  /** @type {Sample[]} */
+  const added = [];
+  /** @type {number[]} */
+  const removed = [];
+  for (const [name, taps] of Object.entries(batch)) {
+    ledger.students[name] ??= { number: Object.keys(ledger.students).length + 1, done: 0 };
+    const account = ledger.students[name];
+    // By tap: the id of a point that is on the plane, or a sample that is about to be.
+    /** @type {Map<number, number | Sample>} */
+    const own = new Map(groups.get(account.number)?.map(({ tap, id }) => [tap, id]));
+    const fresh = taps.filter((tap) => tap.n > account.done);
+    if (fresh.length) account.refused = undefined;
+    for (const { n, add, take = 0 } of fresh) {
+      if (n <= account.done) continue;
+      account.done = n;
+      const sample = add && sampleAt(add);
+      if (!ledger.open) account.refused = "locked";
+      else if (!add) {
+        const point = own.get(take);
+        if (typeof point === "number") removed.push(point);
+        if (own.delete(take)) total--;
+      } else if (!sample) account.refused = "changed";
+      else if (own.size >= ledger.cap) account.refused = "cap";
+      else if (total >= MOST_CLASS_POINTS) account.refused = "full";
+      else {
+        own.set(n, { ...sample, owner: `${ledger.tag}.${account.number}.${n}` });
+        total++;
+      }
+    }
+    added.push(...[...own.values()].filter((point) => typeof point !== "number"));
+  }
+  return { added, changed: change(added, removed) };
+}
+
+/** Tells one data set from another across a reload, however its points were edited. */
+const basis = () => {
+  const { task, width, columns, codes } = state.data;
+  return JSON.stringify([location.pathname, task, width, columns, codes]);
+};
+
+/** Copy the class's points into the ledger. @param {Live.Ledger} ledger */
+export function notePoints(ledger) {
+  const { inputs, labels, targets } = state.data;
+  ledger.basis = basis();
+  ledger.points = placed(ledger, state.data).map(({ owner, row }) => ({
+    owner,
+    inputs: inputs[row],
+    label: labels?.[row],
+    targets: targets?.[row],
+  }));
+}
+
+/** The workspace is stored a moment after a tap is answered, and the ledger before. So the ledger is right. @param {Live.Ledger} ledger */
+export function restorePoints(ledger) {
+  if (ledger.basis !== basis()) return;
+  const present = placed(ledger, state.data);
+  const [has, should] = [present, ledger.points].map((points) => new Set(points.map((point) => point.owner)));
+  change(
+    ledger.points.filter((point) => !has.has(point.owner)),
+    present.filter((point) => !should.has(point.owner)).map((point) => point.id),
+  );
+}

@@ -1,0 +1,117 @@
+// The lecturer's controls.
+
+import { undo } from "../actions.js";
+import { t } from "../boot.js";
+import { h, icon, setText } from "../dom.js";
+import { state, update } from "../store.js";
+import { openDialog } from "../ui/dialog.js";
+import { toast } from "../ui/toast.js";
+import { placed, placedBy, takesTaps } from "./ledger.js";
+
+const CAPS = [1, 2, 3, 5, 10, 20, 50, 100];
+
+/** @typedef {import("./lecture.js").Lecture} Lecture */
+
+/** @param {Lecture} lecture @param {number} [student] all, if none is given */
+const pointsOf = ({ ledger }, student) =>
+  placed(ledger, state.data).filter((point) => student === undefined || point.student === student);
+
+/** @param {Lecture} lecture @param {number} [student] */
+function remove(lecture, student) {
+  const ids = pointsOf(lecture, student).map((point) => point.id);
+  update({ highlight: [] });
+  if (!ids.length) return;
+  lecture.remove(ids);
+  toast(t("Points removed: {count}.", { count: ids.length }), {
+    actions: [{ label: t("Bring them back"), run: undo }],
+  });
+}
+
+/** @param {Lecture} lecture @param {number} number */
+function studentChip(lecture, number) {
+  const point = () => update({ highlight: pointsOf(lecture, number).map(({ row }) => row) });
+  const leave = () => update({ highlight: [] });
+  const label = t("Remove the points of student {number}", { number });
+  return h(
+    "li",
+    { onpointerenter: point, onpointerleave: leave, onfocusin: point, onfocusout: leave, "data-number": number },
+    h("span", {}, t("Student {number}", { number })),
+    h("b"),
+    h(
+      "button",
+      { class: "icon-button", "aria-label": label, title: label, onclick: () => remove(lecture, number) },
+      icon("close"),
+    ),
+  );
+}
+
+/** @param {Lecture} lecture */
+const confirmEnd = (lecture) =>
+  openDialog({
+    title: t("End the class?"),
+    body: h("p", {}, t("The code stops working. The students' points stay on your plane.")),
+    actions: [
+      { label: t("Keep it going"), run() {} },
+      { label: t("End the class"), primary: true, run: () => lecture.end() },
+    ],
+  });
+
+/** @param {Lecture} lecture @param {number} count */
+function hint({ ledger }, count) {
+  if (!takesTaps(state.data))
+    return t("Students can watch. To let them add points, choose data with one or two inputs.");
+  if (ledger.training === "waiting") return t("Press Train, and the network will follow the students' points.");
+  return count ? t("Point at a student to see their points.") : t("The network will follow the students' points.");
+}
+
+/** @param {Lecture} lecture @param {HTMLElement} badge @param {Set<() => void>} views */
+export function controls(lecture, badge, views) {
+  const { ledger } = lecture;
+  const open = h("input", {
+    type: "checkbox",
+    role: "switch",
+    class: "switch",
+    checked: ledger.open,
+    onchange: () => lecture.set({ open: open.checked }),
+  });
+  const cap = h(
+    "select",
+    { onchange: () => lecture.set({ cap: Number(cap.value) }) },
+    CAPS.map((count) => h("option", { selected: count === ledger.cap }, count)),
+  );
+  const clear = h("button", { class: "button small", onclick: () => remove(lecture) }, t("Remove all their points"));
+  const end = h("button", { class: "button small", onclick: () => confirmEnd(lecture) }, t("End the class"));
+  const [advice, list] = [h("p", { class: "hint" }), h("ul", { class: "class-list", "aria-label": t("Students") })];
+
+  // Chips are kept and added at the end, so that a click is not lost to the next student's tap.
+  /** @type {Map<number, HTMLElement>} */
+  const chips = new Map();
+  function show() {
+    const groups = placedBy(ledger, state.data);
+    for (const [number, chip] of chips) {
+      if (groups.has(number)) continue;
+      chip.remove();
+      chips.delete(number);
+    }
+    for (const [number, points] of groups) {
+      const chip = chips.get(number) ?? list.appendChild(studentChip(lecture, number));
+      chips.set(number, chip);
+      setText(chip.children[1], String(points.length));
+    }
+    clear.disabled = !groups.size;
+    setText(advice, hint(lecture, groups.size));
+  }
+  views.add(show);
+  show();
+  const settings = [
+    h("label", { class: "inline" }, open, t("Open to taps")),
+    h("label", { class: "inline" }, t("Points each"), cap),
+  ];
+  return [
+    badge,
+    h("div", { class: "class-row" }, settings),
+    h("div", { class: "class-row" }, clear, end),
+    advice,
+    list,
+  ];
+}

@@ -1,0 +1,104 @@
+// The page at /join/<code>: what a student's taps do.
+
+import { boot, loadStrings, t, url } from "../boot.js";
+import { byId } from "../dom.js";
+import { toApiData } from "../samples.js";
+import { listen } from "../store.js";
+import { mountSwitches } from "../theme.js";
+import { attempt, toast } from "../ui/toast.js";
+import { Attendee } from "./attendee.js";
+import { Board } from "./board.js";
+import { onceAFrame } from "./frames.js";
+import { choice, isOver, refusalText, show, whyNot } from "./readout.js";
+
+const REACH = 28;
+
+const attendee = new Attendee(boot.code, {
+  change(message) {
+    board.update(message);
+    refresh();
+  },
+  refused: (reason) => toast(refusalText(reason)),
+});
+const board = new Board(byId("plane"), attendee);
+const { plane } = board;
+
+const refresh = onceAFrame(() => show(attendee, refresh));
+
+/** To a fraction of a pixel, so that the numbers are fit to check by hand. @param {number} value @param {[number, number]} range */
+function tidy(value, [low, high]) {
+  const places = Math.max(0, Math.min(100, Math.ceil(2.5 - Math.log10(high - low))));
+  return Math.max(low, Math.min(high, Number(value.toFixed(places))));
+}
+
+/** @param {number} left @param {number} top */
+function erase(left, top) {
+  const distances = [...attendee.own].map(([tap, point]) => {
+    const [x, y] = typeof point === "number" ? (attendee.rows.get(point)?.slice(1) ?? []) : point;
+    const [across, down] = plane.frame?.toPixel(x, y) ?? [0, 0];
+    return { tap, distance: Math.hypot(across - left, down - top) };
+  });
+  const [nearest] = distances.filter(({ distance }) => distance <= REACH).sort((a, b) => a.distance - b.distance);
+  if (nearest) attendee.tap({ take: nearest.tap });
+  else toast(t("Tap one of your own points. They have a yellow ring."));
+}
+
+/** @param {number} left @param {number} top @param {boolean} erasing */
+function tapAt(left, top, erasing) {
+  const { scene } = attendee.parts;
+  if (!scene || !plane.frame || isOver(attendee)) return;
+  const refusal = whyNot(attendee, !erasing);
+  if (refusal) return void toast(refusal);
+  if (erasing) return erase(left, top);
+  const [x, y] = plane.frame.fromPixel(left, top);
+  const [low, high] = scene.range;
+  const value = scene.data?.classes ? choice.index : tidy(low + choice.share * (high - low), scene.range);
+  attendee.tap({ add: [tidy(x, scene.bounds.x), tidy(y, scene.bounds.y), value] });
+  navigator.vibrate?.(8);
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const { width, height } = plane.size;
+  const [left, top] = board.cursor ?? [width / 2, height / 2];
+  const [across, down] =
+    { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+  const step = (/** @type {number} */ from, /** @type {number} */ by, /** @type {number} */ size) =>
+    Math.max(0, Math.min(size, from + (by * size) / 32));
+  if (across !== undefined) board.cursor = [step(left, across, width), step(top, down, height)];
+  else if (event.key === "Enter") tapAt(left, top, choice.erasing);
+  else if (["Delete", "Backspace"].includes(event.key)) tapAt(left, top, true);
+  else return;
+  event.preventDefault();
+  board.redraw();
+}
+
+async function takeCopy() {
+  const [{ data }, setup] = [board, attendee.parts.scene?.setup];
+  if (!data || !setup) return;
+  const { network, training, watching } = setup;
+  const experiment = { data: { ...toApiData(data), width: data.width }, network, training };
+  await loadStrings();
+  const { linkTo } = await import("../teach/link.js");
+  location.assign(await linkTo(url(""), { experiment, task: data.task, watching }));
+}
+
+plane.canvas.addEventListener("click", (event) => tapAt(...plane.locate(event), choice.erasing));
+plane.canvas.addEventListener("keydown", press);
+byId("take-back").onclick = () => attendee.tap({ take: Math.max(...attendee.own.keys()) });
+byId("copy").onclick = () => attempt(takeCopy);
+byId("value").oninput = () => {
+  choice.share = byId("value").valueAsNumber;
+  refresh();
+};
+byId("erase").onclick = () => {
+  choice.erasing = !choice.erasing;
+  refresh();
+};
+// Of two tabs of one student, the one that is looked at has the place.
+const retake = () => attendee.connection === "replaced" && !document.hidden && attendee.line.dial();
+document.addEventListener("visibilitychange", retake);
+byId("retake").onclick = retake;
+listen(["look"], () => board.redraw());
+mountSwitches();
+refresh();

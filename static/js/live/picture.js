@@ -1,0 +1,108 @@
+// What the phones are shown of the lecturer's state. Only what is on the plane: a table's other columns stay here.
+
+import { applicable, kindOf, pick } from "../catalogue.js";
+import { targetRange } from "../plane/field.js";
+import { projectionOf } from "../plane/projection.js";
+import { scoreIn } from "../plane/score.js";
+import { classIndices, spreadRows } from "../samples.js";
+import { state } from "../store.js";
+import { hasPlane, placed, placedBy, takesTaps } from "./ledger.js";
+
+const MOST_OWN_POINTS = 3000;
+const MOST_WEIGHTS = 10_000;
+const CURVE_POINTS = 60;
+
+/** @param {number} value @param {number} digits */
+const rounded = (value, digits) => Number(value.toPrecision(digits));
+
+/** Every point of the class, and of a large table an even share. @param {Live.Ledger} ledger @returns {Live.Row[]} */
+export function rowsOf(ledger) {
+  const { data, axes } = state;
+  if (!hasPlane(data)) return [];
+  const theirs = new Set(placed(ledger, data).map((point) => point.row));
+  const own = [...data.ids.keys()].filter((row) => !theirs.has(row));
+  const [{ project }, classes] = [projectionOf(data, axes), classIndices(data)];
+  return [...spreadRows(own.length, MOST_OWN_POINTS).map((n) => own[n]), ...theirs].map((row) => [
+    data.ids[row],
+    ...project(data.inputs[row], data.targets?.[row]),
+    classes[row] ?? data.targets?.[row][0] ?? 0,
+  ]);
+}
+
+/** @param {Live.Ledger} ledger @returns {[string, Live.Account][]} */
+export function accountsOf(ledger) {
+  const groups = placedBy(ledger, state.data);
+  return Object.entries(ledger.students).map(([name, account]) => [
+    name,
+    { ...account, points: groups.get(account.number)?.map(({ tap, id }) => [tap, id]) },
+  ]);
+}
+
+/** The settings for a student's copy, which trains from the start. @param {Live.Ledger} ledger */
+function setupOf(ledger) {
+  const { data, network, training, watching } = state;
+  const thinned = data.ids.length - placed(ledger, data).length > MOST_OWN_POINTS;
+  if (!takesTaps(data) || thinned || (data.targets?.[0]?.length ?? 1) > 1) return null;
+  const names = applicable(state);
+  const small = (state.net?.weights.length ?? 0) <= MOST_WEIGHTS;
+  return {
+    network: { ...pick(network, names.network), ...(!small && { start: undefined }) },
+    training: pick(training, names.training),
+    watching,
+  };
+}
+
+/** @param {Live.Ledger} ledger @returns {Live.Scene} */
+export function sceneOf(ledger) {
+  const { data, axes, bounds } = state;
+  const kind = kindOf(state);
+  const shown = pick(data, ["task", "width", "plain", "classes", "codes", "columns", "target_columns"]);
+  if (hasPlane(data) && data.width > 2)
+    Object.assign(shown, { width: 2, columns: projectionOf(data, axes).names.map((name) => ({ name })) });
+  return {
+    data: hasPlane(data) ? /** @type {any} */ ({ ...shown, targets: data.targets && [] }) : null,
+    bounds,
+    range: targetRange(data),
+    placing: takesTaps(data),
+    open: ledger.open,
+    cap: ledger.cap,
+    measure: kind.supervised ? null : kind.measure,
+    setup: setupOf(ledger),
+  };
+}
+
+const drawnNet = () =>
+  hasPlane(state.data) && state.net && state.net.weights.length <= MOST_WEIGHTS ? state.net : null;
+
+/** The network without its weights. @returns {Live.Shape | {}} */
+export function shapeOf() {
+  const { data, axes } = state;
+  const net = drawnNet();
+  if (!net) return {};
+  const slice = data.width > 2 ? pick(projectionOf(data, axes), ["origin", "across", "up"]) : undefined;
+  return { ...net, weights: undefined, model: { ...net.model, columns: undefined }, slice };
+}
+
+/** @returns {Live.Moment} */
+export function momentOf() {
+  const { epoch, status, trained, history, result, moment } = state;
+  const weights = drawnNet()?.weights;
+  const score = scoreIn(moment === null ? result : null) ?? state.score;
+  return {
+    // Unscaled inputs in large units need every digit, and only small networks are trained on those.
+    weights: weights && Array.from(weights, (weight) => (weights.length > 32 ? rounded(weight, 5) : weight)),
+    epoch,
+    status,
+    trained,
+    error: rounded(history.errorAt(epoch), 4),
+    score: score && { ...score, value: rounded(score.value, 6) },
+  };
+}
+
+/** @returns {Live.Curve} */
+export function curveOf() {
+  const errors = state.history.errors() ?? [];
+  const length = Math.min(CURVE_POINTS, errors.length);
+  const stride = (errors.length - 1) / (length - 1 || 1);
+  return { errors: Array.from({ length }, (_, n) => rounded(errors[Math.round(n * stride)], 3)) };
+}
