@@ -1,0 +1,61 @@
+// The run that the user saw, in the form that /api/export takes. The server then has nothing to train.
+
+import { pick } from "../catalogue.js";
+import { currentExperiment, currentModel } from "../experiment.js";
+import { state } from "../store.js";
+
+const MOST_FRAMES = 40;
+const CURVES = /** @type {const} */ ({ errors: "train", validation_errors: "validation", test_errors: "test" });
+
+/** Whether there are weights that were trained or given, and not just drawn at random. */
+export const hasLearnt = () => !!state.net && (state.trained || !!state.network.start);
+
+export const learntModel = () => (hasLearnt() ? currentModel() : null);
+
+/** The error curves up to the `last` epoch. */
+export function seenErrors(last = Infinity) {
+  const { history } = state;
+  const train = history.errors() ?? [];
+  const places = [...train.keys()].filter((at) => history.first + at <= last && Number.isFinite(train[at]));
+  if (!places.length) return {};
+  const curves = Object.entries(CURVES).map(([name, share]) => {
+    const errors = history.errors(share);
+    // A share that was empty for part of the run has no whole curve.
+    return [
+      name,
+      errors && places.every((at) => Number.isFinite(errors[at])) ? places.map((at) => errors[at]) : undefined,
+    ];
+  });
+  return { ...Object.fromEntries(curves), error_epochs: places.map((at) => history.first + at) };
+}
+
+/** The experiment with each sample in the share that it really had: after edits, dealing again would differ. */
+export function seenExperiment() {
+  const experiment = currentExperiment();
+  const { data, shares } = state;
+  if (shares.size) experiment.data.split = data.ids.map((id) => shares.get(id) ?? null);
+  return experiment;
+}
+
+/** For the lab report. If the timeline has gone back, the run ends there. @param {string} title */
+export function seenRun(title) {
+  const { history, moment, epoch, net, axes, data } = state;
+  const result = moment === null ? state.result : null;
+  const earlier = history.snapshots.slice(0, (moment ?? Infinity) + 1).filter((snapshot) => snapshot.epoch <= epoch);
+  const length = Math.min(MOST_FRAMES, earlier.length);
+  // Most of the change comes early, so more of the frames do too.
+  const places = Array.from(
+    { length },
+    (_, n) => n + Math.round((earlier.length - length) * (n / (length - 1) || 0) ** 2),
+  );
+  return {
+    experiment: seenExperiment(),
+    model: currentModel(),
+    ...seenErrors(result ? Infinity : epoch),
+    ...pick(result ?? {}, ["stop"]),
+    snapshots: places.map((at) => ({ epoch: earlier[at].epoch, weights: [...earlier[at].net.weights] })),
+    scaling: net?.scaling ?? false,
+    axes: data.width > 2 && axes !== "principal" && axes[0] !== axes[1] ? axes : undefined,
+    title,
+  };
+}

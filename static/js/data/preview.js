@@ -1,0 +1,190 @@
+// A table before it replaces anything: each column's role, the importer's notes, and the ways to change them.
+
+import { loadExperiment } from "../actions.js";
+import { api } from "../api.js";
+import { t } from "../boot.js";
+import { kindOf } from "../catalogue.js";
+import { h, refill } from "../dom.js";
+import { formatCount, formatPercent } from "../format.js";
+import { state } from "../store.js";
+import { openDialog } from "../ui/dialog.js";
+import { learntModel } from "./outcome.js";
+import { offerPredictions } from "./predict.js";
+import { choice, fileChoices, noteList, rereader } from "./reading.js";
+import { announce } from "./saved.js";
+import { starter } from "./starter.js";
+
+/** The importer's option for each role. */
+const OPTIONS = { number: "numbers", category: "categories", target: "target", ignored: "ignore" };
+// These options change which columns there are, so the roles chosen before no longer mean anything.
+const RESHAPING = ["header", "separator", "encoding", "sheet", "variables", "samples"];
+
+/** @typedef {Imported & {refusal?: string}} Reading */
+
+/** A table whose roles do not work is still shown, so that they can be changed. @param {Source} source @param {Settings} options @param {Map<string, ColumnRole>} roles @param {AbortSignal} signal @returns {Promise<Reading>} */
+function read({ blob, name }, options, roles, signal) {
+  const query = new URLSearchParams({ name });
+  for (const [option, values] of Object.entries(options))
+    for (const value of [values ?? []].flat()) query.append(option, value);
+  for (const [column, role] of roles) query.append(OPTIONS[role], column);
+  return api(`/api/import?${query}`, blob, { signal }).catch((error) => {
+    if (!error.reply?.columns) throw error;
+    return { ...error.reply, refusal: error.message };
+  });
+}
+
+/** @param {FileColumn[]} columns @param {(column: FileColumn, role: string) => void} choose */
+function columnTable(columns, choose) {
+  const targets = columns.filter(({ role }) => role === "target");
+  const numericTargets = targets.length > 0 && targets.every(({ numeric }) => numeric);
+  /** @param {FileColumn} column */
+  const head = (column) => {
+    const { name, number, role, numeric, why } = column;
+    const roles = /** @type {import("./reading.js").Choices} */ (
+      [
+        (numeric || role === "number") && ["number", t("Input")],
+        ["category", t("Input, one-hot")],
+        ["target", t("Target")],
+        numeric && numericTargets && role !== "target" && ["another", t("Another target")],
+        ["ignored", t("Left out")],
+      ].filter(Boolean)
+    );
+    const menu = choice(`role-${number}`, t("Role of {name}", { name }), roles, role, (to) => choose(column, to));
+    return h(
+      "th",
+      { scope: "col", "data-role": role, title: `${name}\n${why}` },
+      h("span", {}, name),
+      menu.querySelector("select"),
+    );
+  };
+  const rows = (columns[0]?.cells ?? []).map((_, row) =>
+    h(
+      "tr",
+      {},
+      columns.map(({ cells, role }) => h("td", { "data-role": role }, cells[row])),
+    ),
+  );
+  return [h("thead", {}, h("tr", {}, columns.map(head))), h("tbody", {}, rows)];
+}
+
+/** In a wide table the target's own column is out of sight. @param {FileColumn[]} columns @param {(column: FileColumn) => void} choose */
+function targetChoice(columns, choose) {
+  const targets = columns.filter(({ role }) => role === "target");
+  /** @type {import("./reading.js").Choices} */
+  const names = columns.map(({ name }, place) => [String(place), name]);
+  if (targets.length !== 1) names.unshift(["", targets.map(({ name }) => name).join(", ") || t("None")]);
+  const chosen = targets.length === 1 ? columns.indexOf(targets[0]) : "";
+  return choice("target", t("Target"), names, chosen, (place) => choose(columns[Number(place)]));
+}
+
+/** @param {Reading} reading */
+function summaryOf({ data, rows, kept = 0 }) {
+  if (!data) return [];
+  /** @param {string} name @param {number} count */
+  const figure = (name, count) => h("div", {}, h("dt", { class: "eyebrow" }, name), h("dd", {}, formatCount(count)));
+  return [
+    figure(t("Samples"), kept),
+    figure(t("Inputs"), data.inputs[0].length),
+    data.labels && figure(t("Classes"), new Set(data.labels).size),
+    rows > kept && figure(t("Rows left out"), rows - kept),
+  ];
+}
+
+/** @param {Reading} reading @param {string} name @param {HTMLDialogElement} dialog */
+async function use(reading, name, dialog) {
+  const { experiment, task } = await starter(reading);
+  if (!dialog.open) return;
+  loadExperiment(experiment, { task, name: name || t("Pasted table") });
+  const [kind, share] = [kindOf(state).label, experiment.training?.test];
+  announce(
+    share
+      ? t("Ready to train: {kind}, with {share} held out as a test.", { kind, share: formatPercent(share) })
+      : t("Ready to train: {kind}.", { kind }),
+  );
+}
+
+/** Throws, and shows nothing, if the file is not a table. @param {Source} source @param {AbortSignal} signal */
+export async function previewTable(source, signal) {
+  /** @type {Settings} */
+  let options = {};
+  /** The roles that the user chose, by column. @type {Map<string, ColumnRole>} */
+  const roles = new Map();
+  let reading = await read(source, options, roles, signal);
+
+  const forgetTargets = () => {
+    for (const [name, role] of roles) if (role === "target") roles.delete(name);
+  };
+  /** @param {Settings} asked */
+  function change({ ignore = [], ...asked }) {
+    if (RESHAPING.some((option) => option in asked)) {
+      roles.clear();
+      options.task = undefined;
+    }
+    if (asked.task === "clustering") forgetTargets();
+    for (const name of ignore) roles.set(name, "ignored");
+    options = { ...options, ...asked };
+    reread();
+  }
+  /** @param {FileColumn} column @param {string} role */
+  function chooseRole(column, role) {
+    const targets = reading.columns.filter((other) => other.role === "target" && other !== column);
+    if (role === "target") forgetTargets();
+    else if (role === "another" || column.role === "target") for (const { name } of targets) roles.set(name, "target");
+    roles.set(column.name, role === "another" ? "target" : /** @type {ColumnRole} */ (role));
+    // Another target may call for another task, and a series has no inputs to choose.
+    const retargeted = column.role === "target" || roles.get(column.name) === "target";
+    if (options.task === "series" ? !retargeted && role !== "ignored" : retargeted) options.task = undefined;
+    reread();
+  }
+
+  const summary = h("dl", { class: "import-figures" });
+  const aim = h("div", { class: "import-choices" });
+  const table = h("table", { class: "table" });
+  const choices = h("div", { class: "import-choices" });
+  const notes = h("div", { class: "import-notes" });
+  /** @param {Reading | null} next @param {string} fault */
+  function show(next, fault) {
+    reading = next ?? reading;
+    const refusal = fault || reading.refusal || "";
+    /** @type {import("./reading.js").Choices} */
+    const tasks = [
+      ["classification", t("Tell classes apart")],
+      ["regression", t("Predict a quantity")],
+      ["series", t("Predict a series")],
+      ["clustering", t("Find clusters")],
+    ];
+    const chosen = options.task ?? reading.task;
+    if (!chosen) tasks.unshift(["", t("Automatic")]);
+    refill(summary, refusal ? [] : summaryOf(reading));
+    refill(
+      aim,
+      targetChoice(reading.columns, (column) => chooseRole(column, "target")),
+      choice("task", t("Task"), tasks, chosen, (value) => change({ task: value || undefined })),
+    );
+    refill(table, columnTable(reading.columns, chooseRole));
+    refill(choices, fileChoices(reading.file, options, change));
+    refill(notes, noteList(reading.notes, refusal, change));
+    dialog.querySelector(".dialog-foot .primary")?.toggleAttribute("disabled", !!refusal);
+  }
+
+  const model = learntModel();
+  const dialog = openDialog({
+    title: source.name || t("Pasted table"),
+    wide: true,
+    body: [
+      h("div", { class: "import-head" }, summary, aim),
+      notes,
+      h("div", { class: "import-table", role: "group", tabindex: 0, "aria-label": t("The first rows") }, table),
+      choices,
+    ],
+    actions: [
+      { label: t("Cancel"), run() {} },
+      ...(model ? [{ label: t("Predict for it instead"), run: () => offerPredictions(model, { source }) }] : []),
+      { label: t("Use these samples"), primary: true, run: () => use(reading, source.name, dialog) },
+    ],
+  });
+  dialog.classList.add("import");
+  const reread = rereader(dialog, (later) => read(source, options, roles, later), show);
+  show(reading, "");
+  /** @type {HTMLElement | null} */ (dialog.querySelector(".primary:enabled"))?.focus();
+}
