@@ -1,10 +1,10 @@
 // Every change to the user's work, with Undo.
 
 import { api } from "./api.js";
-import { catalogue, pick, ruleOf } from "./catalogue.js";
+import { catalogue, isMemory, pick, ruleOf } from "./catalogue.js";
 import { OF_THE_DATA, OF_THE_SERIES } from "./experiment.js";
 import { fitBounds, holdsAll, projectionOf, tellingAxes } from "./plane/projection.js";
-import { carryOn, play, reset } from "./run.js";
+import { carryOn, play, relearn, reset } from "./run.js";
 import { areSmall, fromExperiment, newId, usedClasses, withChange, withoutSamples, withSamples } from "./samples.js";
 import { state, update } from "./store.js";
 
@@ -200,7 +200,8 @@ export function setSettings({ network: networkChange = {}, training: trainingCha
     setups,
     pace,
   });
-  if (rebuilt.length || retrained.some((name) => ["seed", "validation", "test"].includes(name))) {
+  if (isMemory(state) && !rebuilt.includes("kind")) relearn();
+  else if (rebuilt.length || retrained.some((name) => ["seed", "validation", "test"].includes(name))) {
     reset({ running: state.status === "running", keepNet: !rebuilt.length });
   } else carryOn();
 }

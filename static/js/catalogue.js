@@ -17,6 +17,15 @@ export function ruleOf(setup) {
   return rules.find((rule) => rule.name === setup.training.rule) ?? rules[0];
 }
 
+/** What one step of the chosen rule can be. @param {Setup} setup @returns {Unit[]} */
+export function unitsOf(setup) {
+  const { traceable, whole_batch } = ruleOf(setup);
+  return traceable ? ["epoch", "sample", "correction"] : whole_batch ? ["epoch"] : ["epoch", "sample"];
+}
+
+/** Memories store each pattern once, so after a change they learn again from nothing. @param {Setup} setup */
+export const isMemory = ({ network }) => ["art1", "hopfield"].includes(network.kind);
+
 /** The names of the settings that the chosen kind and rule use. @param {Setup} setup */
 export function applicable(setup) {
   const kind = kindOf(setup);

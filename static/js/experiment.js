@@ -1,6 +1,6 @@
 // From the page's state to an experiment that the server takes.
 
-import { applicable, kindOf, pick, ruleOf } from "./catalogue.js";
+import { applicable, isMemory, kindOf, pick, ruleOf, unitsOf } from "./catalogue.js";
 import { toModel } from "./net.js";
 import { toApiData } from "./samples.js";
 import { state } from "./store.js";
@@ -64,15 +64,25 @@ export function carriedExperiment() {
 
 export const currentModel = () => state.net && toModel(state.net);
 
-/** The chosen pace, or one that the eye can follow. @param {Work} work @returns {Pace} */
+/** A pace that the eye can follow. @param {Work} work @returns {[Unit, number | null]} */
+function watchingPace(work) {
+  const { data, network, training } = work;
+  const [count, rule] = [data.inputs.length, ruleOf(work).name];
+  if (count > MANY_SAMPLES) return ["epoch", null];
+  // These are all but over within their first epoch.
+  if (isMemory(work)) return count <= 40 ? ["sample", 3] : ["epoch", null];
+  if (rule === "hebb" && count <= 60) return ["sample", 2];
+  if (rule === "competitive" && count <= FEW_SAMPLES) return ["sample", 60];
+  if (network.kind === "perceptron" && data.plain && count <= FEW_SAMPLES)
+    return ["correction", count <= 10 ? 2 : count <= 50 ? 4 : 8];
+  if (data.task === "series" && (training.batch === 1 || rule === "lm")) return ["epoch", 8];
+  return ["epoch", network.kind === "perceptron" || !kindOf(work).supervised ? 15 : 60];
+}
+
+/** The chosen pace, or else the one for watching. @param {Work} work @returns {Pace} */
 export function paceOf(work) {
-  const { traceable } = ruleOf(work);
-  const { pace, data, network } = work;
-  if (pace && (traceable || pace.unit === "epoch")) return pace;
-  if (data.inputs.length > MANY_SAMPLES) return { unit: "epoch", speed: null };
-  if (!kindOf(work).supervised) return { unit: "epoch", speed: data.task === "patterns" ? 2 : 15 };
-  if (network.kind !== "perceptron") return { unit: "epoch", speed: 60 };
-  return traceable && data.plain && data.inputs.length <= FEW_SAMPLES
-    ? { unit: "correction", speed: data.inputs.length <= 10 ? 2 : data.inputs.length <= 50 ? 4 : 8 }
-    : { unit: "epoch", speed: 15 };
+  const units = unitsOf(work);
+  if (work.pace && units.includes(work.pace.unit)) return work.pace;
+  const [unit, speed] = watchingPace(work);
+  return units.includes(unit) ? { unit, speed } : { unit: "epoch", speed: 15 };
 }

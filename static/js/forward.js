@@ -28,7 +28,7 @@ export function toBatch(rows) {
 }
 
 /** The inputs with their features, scaled. @param {Net} net @param {Batch} batch */
-function wire({ model, layers, scaling }, { signals, count }) {
+export function wire({ model, layers, scaling }, { signals, count }) {
   const features = model.features ?? [];
   if (!features.length && !scaling) return signals;
   const x = Array.from({ length: model.inputs }, (_, j) => signals.subarray(j * count, (j + 1) * count));

@@ -59,6 +59,7 @@ export function pinRun() {
   const history = new History();
   const upToNow = moment === null ? whole.length : epoch - whole.first + 1;
   history.record(whole.first, { train: whole.errors()?.subarray(0, upToNow) });
+  history.snapshots = whole.snapshots.slice(0, moment === null ? undefined : moment + 1);
   const rate = settings?.training.learning_rate;
   const [kind, rule] = [kindOf(state), ruleOf(state)];
   const parts = [
@@ -85,8 +86,11 @@ function launch(name, experiment, setup) {
   const id = add({ name, net: null, epoch: 0, history, stop: null, score: null, setup });
   const paced = paceOf({ ...state, pace: null }).speed !== null;
   const epochs = state.training.epochs ?? (paced ? EPOCHS : experiment.training.epochs);
-  /** @param {Partial<Pin>} change */
-  const show = (change) => update({ pins: state.pins.map((pin) => (pin.id === id ? { ...pin, ...change } : pin)) });
+  /** @param {Partial<Pin> & Snapshot} change */
+  const show = (change) => {
+    history.remember(change);
+    update({ pins: state.pins.map((pin) => (pin.id === id ? { ...pin, ...change } : pin)) });
+  };
   const end = () => {
     socket.end();
     stops.delete(id);
@@ -117,7 +121,7 @@ function launch(name, experiment, setup) {
         show({
           stop: result.stop,
           epoch: result.best_epoch,
-          net: toNet(result.model, null, data),
+          net: toNet(result.model, result.scaling, data),
           score: scoreIn(result),
         });
       }
@@ -127,8 +131,8 @@ function launch(name, experiment, setup) {
   return id;
 }
 
-/** @param {Parameters<typeof launch>[]} entrants */
-function hold(entrants) {
+/** Train rivals, each a name, an experiment and its settings, in place of the last ones. @param {Parameters<typeof launch>[]} entrants */
+export function hold(entrants) {
   for (const id of heat) unpin(id);
   heat = entrants.map((entrant) => launch(...entrant));
 }

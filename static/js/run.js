@@ -2,7 +2,7 @@
 
 import { readRefusal } from "./api.js";
 import { t } from "./boot.js";
-import { ruleOf } from "./catalogue.js";
+import { isMemory, unitsOf } from "./catalogue.js";
 import { carriedExperiment, paceOf, slowedRate, slowsRate } from "./experiment.js";
 import { History } from "./history.js";
 import { toNet } from "./net.js";
@@ -40,10 +40,11 @@ function release() {
   clearTimeout(timer);
 }
 
-/** Start a run from where the page is. @param {number} [rate] */
-function launch(rate) {
+/** Start a run from where the page is. @param {{rate?: number, hurry?: boolean}} [options] */
+function launch({ rate, hurry } = {}) {
+  if (!state.data.inputs.length || !socket?.isOpen()) return;
+  if (isMemory(state) && state.trained && (state.status === "running" || pendingStep)) update(untrained());
   const { data, trained, moment, history } = state;
-  if (!data.inputs.length || !socket?.isOpen()) return;
   if (trained && history.snapshots.length) history.rewind(moment ?? history.snapshots.length - 1);
   const experiment = carriedExperiment();
   const gauging = slowsRate(state) && !rate;
@@ -53,7 +54,7 @@ function launch(rate) {
     type: "start",
     id: live.id,
     experiment,
-    ...paceOf(state),
+    ...(hurry ? { unit: "epoch", speed: null } : paceOf(state)),
     paused: gauging || state.status !== "running",
   });
   if (pendingStep && !gauging) {
@@ -87,7 +88,7 @@ const RECEIVE = {
   started({ settings, model, weights, scaling, split, stable_rate }, run) {
     warm = true;
     clearTimeout(timer);
-    if (run.gauging) return launch(slowedRate(settings.training.learning_rate));
+    if (run.gauging) return launch({ rate: slowedRate(settings.training.learning_rate) });
     const net = { ...toNet(model, scaling, run.data), weights: Float64Array.from(weights) };
     const history = run.carried ? state.history : new History();
     if (!history.snapshots.length) history.remember({ epoch: run.first, net });
@@ -185,6 +186,7 @@ function prepare(wait) {
 /** The samples or the training settings changed: carry on from the current weights. */
 export function carryOn() {
   if (!state.data.inputs.length || state.result?.stop === "diverged") return reset();
+  if (isMemory(state)) return relearn();
   update({
     result: null,
     advice: [],
@@ -199,22 +201,24 @@ export function carryOn() {
   else live.stale = true;
 }
 
-/** Back to the starting weights. @param {{running?: boolean, keepNet?: boolean}} [options] */
-export function reset({ running = false, keepNet = false } = {}) {
+/** A memory that had learnt learns again at once. */
+export const relearn = () => reset({ running: state.trained || state.status === "running", hurry: true });
+
+/** @returns {Partial<State>} */
+const untrained = () => ({ trained: false, epoch: 0, history: new History(), moment: null, update: null });
+
+/** Back to the starting weights. With `hurry` the new run goes flat out, whatever the pace. @param {{running?: boolean, keepNet?: boolean, hurry?: boolean}} [options] */
+export function reset({ running = false, keepNet = false, hurry = false } = {}) {
   if (state.status === "running" || !state.data.inputs.length) release();
   pendingStep = null;
   const possible = state.data.inputs.length > 0;
   update({
     status: running && possible ? "running" : "idle",
-    trained: false,
+    ...untrained(),
     interrupted: false,
     net: keepNet && possible && socket?.isOpen() ? state.net : null,
     settings: keepNet ? state.settings : null,
-    epoch: 0,
-    history: new History(),
-    moment: null,
     shares: new Map(),
-    update: null,
     result: null,
     advice: [],
     problem: null,
@@ -223,7 +227,7 @@ export function reset({ running = false, keepNet = false } = {}) {
   });
   restartAdvice();
   prepare(0);
-  if (running) launch();
+  if (running) launch({ hurry });
 }
 
 function restartAdvice() {
@@ -233,8 +237,8 @@ function restartAdvice() {
 
 /** A run that has nowhere left to go starts again; one that only ran out of epochs carries on. */
 function rewindIfOver() {
-  if (state.moment === null && state.result && !["epochs", "time", "cancelled"].includes(state.result.stop))
-    reset({ keepNet: true });
+  if (state.moment !== null || !state.result) return;
+  if (isMemory(state) || !["epochs", "time", "cancelled"].includes(state.result.stop)) reset({ keepNet: true });
 }
 
 export function play() {
@@ -264,7 +268,7 @@ export const toggle = () => (state.status === "running" ? pause() : play());
 export function step(unit) {
   if (!state.data.inputs.length) return;
   rewindIfOver();
-  pendingStep = ruleOf(state).traceable ? (unit ?? paceOf(state).unit) : "epoch";
+  pendingStep = unit && unitsOf(state).includes(unit) ? unit : paceOf(state).unit;
   update({
     status: "paused",
     result: null,

@@ -5,7 +5,6 @@ import pytest
 from fastapi.testclient import TestClient
 
 from chalknet.app.server import create_app
-from chalknet.app.settings import Settings
 
 
 def boot(page):
@@ -47,7 +46,7 @@ def test_the_page_is_usable_within_100_kb(client, language):
 
 
 def test_every_address_is_under_the_root_path():
-    page = TestClient(create_app(Settings(root_path="/lab"))).get("/lab/")
+    page = TestClient(create_app(), root_path="/lab").get("/lab/")
     urls = [*re.findall(r'(?:src|href)="(/[^"]*)"', page.text), boot(page)["plotly"]]
     assert len(urls) > 10 and all(url.startswith("/lab/") for url in urls)
 

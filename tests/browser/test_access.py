@@ -49,9 +49,10 @@ def test_a_phone_has_one_column_large_targets_and_taps(visit):
     tab.tap("#train")
     tab.until("state.trained")
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
-    small = tab.evaluate(
-        """[...document.querySelectorAll(":is(header, #board, #setup, #progress) :is(button, a, input, select)")]
-            .filter((control) => control.offsetWidth && Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    controls = tab.locator(":is(header, #board, #setup, #progress) :is(button, a, input, select):visible")
+    small = controls.evaluate_all(
+        """(controls) => controls
+            .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
             .map((control) => control.outerHTML.slice(0, 80))"""
     )
     assert small == []

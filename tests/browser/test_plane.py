@@ -13,8 +13,8 @@ def colour_at(tab, x, y):
     tab.drawn()
     pixels = tab.run(
         "plane/view.js",
-        "[...m.plane.context.getImageData(...m.plane.frame.toPixel(...value).map((at) => at - 1), 2, 2).data]",
-        [x, y],
+        "[...m.plane.context.getImageData(value[0] - 1, value[1] - 1, 2, 2).data]",
+        tab.run("plane/view.js", "m.plane.frame.toPixel(...value).map(Math.round)", [x, y]),
     )
     return [sum(pixels[channel::4]) / 4 for channel in range(3)]
 
@@ -69,7 +69,8 @@ def test_up_to_six_classes_can_be_clicked_and_trained(tab):
     assert tab.train()["labels"] == list("ABCDEF")
 
 
-def test_with_one_input_a_click_is_an_input_and_its_target(tab):
+def test_with_one_input_a_click_is_an_input_and_its_target(visit):
+    tab = visit(reduced_motion="reduce")
     tab.preset("line")
     tab.click_at(0.25, -0.9)
     assert tab.read("[...state.data.inputs.at(-1), ...state.data.targets.at(-1)]") == pytest.approx(
@@ -77,7 +78,6 @@ def test_with_one_input_a_click_is_an_input_and_its_target(tab):
     )
     tab.train()
     fitted = tab.run("forward.js", "m.predict(state.net, [[1.1]]).outputs[0][0]")
-    tab.until("!document.getAnimations().length")
     assert min(colour_at(tab, 1.1, fitted)) > 120
 
 
@@ -115,9 +115,8 @@ def test_held_out_points_are_hollow_and_have_curves(tab):
     split = tab.train()["split"]
     for place, share in list(zip(inputs, split, strict=True))[:14]:
         assert (max(colour_at(tab, *place)) > 150) == (share == "train")
-    tab.until(
-        "document.getElementById('curve').data?.map((line) => line.name).join() === 'training,validation,test'"
-    )
+    names = "document.getElementById('curve').data?.map((line) => line.name).join()"
+    tab.until(f"{names} === 'training,validation,test'")
 
 
 def test_data_in_its_own_units_gets_fitted_and_named_axes(tab):

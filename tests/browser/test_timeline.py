@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -55,4 +57,4 @@ def test_memory_is_bounded_and_the_ends_are_kept(tab):
     )
     assert 250 < len(epochs) <= 600 and length < 2.2e6
     assert (epochs[0], epochs[-1], last) == (0, 4_999_000, 4_999_000)
-    assert max(b - a for a, b in zip(epochs, epochs[1:], strict=False)) < 40_000
+    assert max(b - a for a, b in pairwise(epochs)) < 40_000

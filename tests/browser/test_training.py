@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+SLOW_OR_A_TRAP = ("digits", "local-minimum")
 CURVE = "document.getElementById('curve').data?.[0]"
 
 
@@ -54,7 +55,7 @@ def test_the_course_examples_give_the_course_figures(tab):
 def test_the_defaults_for_watching_leave_every_preset_solved(tab):
     presets = tab.run("catalogue.js", "m.catalogue.presets")
     for preset in presets:
-        if preset["task"] in ("classes", "numbers") and preset["name"] != "digits":
+        if preset["task"] in ("classes", "numbers") and preset["name"] not in SLOW_OR_A_TRAP:
             tab.preset(preset["name"])
             metrics = tab.train()["metrics"]["train"]
             assert metrics.get("accuracy", metrics.get("r2")) > 0.9, preset["name"]

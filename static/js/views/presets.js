@@ -15,21 +15,29 @@ const FIRST_TILES = 14;
 function tile({ name, label, task }) {
   /** @type {number[][]} */
   const groups = boot.thumbnails[name];
-  const few = groups.flat().length < 20;
+  const few = groups.flat().length < 20 && task !== "patterns";
+  const joined = task === "series";
   const dots = groups.map((places, index) =>
     svg("path", {
-      d: places.map((value, at) => (at % 2 ? ` ${value}h0` : `M${value}`)).join(""),
+      d: places.map((value, at) => (at % 2 ? ` ${value}h0` : `${joined && at ? "L" : "M"}${value}`)).join(""),
       stroke: task === "clusters" || task === "patterns" ? "var(--ink)" : `var(--class-${index})`,
-      "stroke-width": few ? 6 : task === "patterns" ? 5 : 2.4,
+      "stroke-width": few ? 6 : task === "patterns" ? 5 : joined ? 1.2 : 2.4,
     }),
   );
   // A few dots all look alike, so those tiles carry their short name.
-  const word = few && svg("text", { x: 20, y: 23.5 }, name.replace("example-", "").toUpperCase().slice(0, 4));
+  const word = few && name.replace("example-", "").replace("bipolar-", "±").toUpperCase();
   const onclick = () => attempt(() => loadPreset({ name }));
   return h(
     "button",
-    { class: "tile slate", title: label, "aria-label": label, "data-preset": name, onclick },
-    svg("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, dots, word),
+    {
+      class: "tile slate",
+      title: label,
+      "aria-label": label,
+      "data-preset": name,
+      "data-word": word && word.length <= 4 && word,
+      onclick,
+    },
+    svg("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, dots),
   );
 }
 

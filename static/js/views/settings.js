@@ -107,7 +107,7 @@ function kinds() {
       ? main
       : others.filter((kind) => forPatterns(kind) === forPatterns(current));
   const choose = (/** @type {string} */ kind) => setSettings({ network: { kind } });
-  const rest = (first === main ? [...main, ...suited] : suited).filter((kind) => !shown.includes(kind));
+  const rest = catalogue.kinds.filter((kind) => !shown.includes(kind));
   const more = async (/** @type {any} */ { currentTarget }) =>
     (await import("../ui/menu.js")).openMenu(
       currentTarget,

@@ -28,9 +28,26 @@ function curing(code, cure) {
   return { label: cure.label, run: () => update({ tool: { ...state.tool, mode: "point", label } }) };
 }
 
+/** Put a refused setting back to its default, or all that make the network large if it is refused whole. @param {string} field @returns {Choice} */
+function remedy(field) {
+  const [group, name] = field.split(".");
+  const suspects = name ? [name] : ["hidden", "units", "features", "delays", "feedback"];
+  const chosen =
+    group === "network" || group === "training"
+      ? suspects.filter((key) => key !== "kind" && state[group][key] != null)
+      : [];
+  if (!chosen.length) return { label: t("Try again"), run: play };
+  return {
+    label: t("Use the default"),
+    run: () => setSettings({ [group]: Object.fromEntries(chosen.map((key) => [key, null])) }),
+  };
+}
+
 /** @param {Result} result @returns {Notice} */
 function outcome({ stop, epochs, best_epoch }) {
   const epoch = formatCount(epochs);
+  if (state.network.kind === "hopfield")
+    return { tone: "good", text: t("Patterns stored: {count}.", { count: state.data.ids.length }) };
   if (stop === "converged") return { tone: "good", text: t("Converged: epoch {epoch} changed nothing.", { epoch }) };
   if (stop === "goal") return { tone: "good", text: t("Reached the goal at epoch {epoch}.", { epoch }) };
   if (stop === "validation")
@@ -80,16 +97,13 @@ function notices() {
     return [
       { tone: "busy", text: t("Warming up: the training code is being compiled. You can place points meanwhile.") },
     ];
+  if (state.stage === "unsuited") return [];
   if (problem) {
-    const [group, name] = problem.field.split(".");
-    const chosen = (group === "network" || group === "training") && name !== "kind" && state[group][name] != null;
-    const cure = chosen
-      ? { label: t("Use the default"), run: () => setSettings({ [group]: { [name]: null } }) }
-      : { label: t("Try again"), run: play };
-    return [{ tone: "bad", text: problem.message, actions: [cure] }];
+    return [{ tone: "bad", text: problem.message, actions: [remedy(problem.field)] }];
   }
   if (interrupted)
     return [{ tone: "good", text: t("The server is back."), actions: [{ label: t("Carry on"), run: play }] }];
+  if (!data.ids.length && data.task === "patterns") return [{ tone: "calm", text: t("Draw a pattern and add it.") }];
   if (!data.ids.length)
     return [{ tone: "calm", text: t("There is nothing to learn from yet. Place some points, or choose a data set.") }];
   const epoch = formatCount(state.epoch);

@@ -1,6 +1,6 @@
 import { newSeed } from "../actions.js";
 import { t } from "../boot.js";
-import { ruleOf } from "../catalogue.js";
+import { unitsOf } from "../catalogue.js";
 import { byId, fill, h, icon, setText } from "../dom.js";
 import { paceOf } from "../experiment.js";
 import { formatCount } from "../format.js";
@@ -28,19 +28,19 @@ export function mountTransport() {
       speed: unit.value === "epoch" ? paceOf(state).speed : Math.min(paceOf(state).speed ?? 4, 30),
     });
 
-  watch(["status", "data"], ({ status, data }) => {
+  watch(["status", "data", "stage"], ({ status, data, stage }) => {
     const running = status === "running";
     if (train.dataset.running !== String(running))
       fill(train, icon(running ? "pause" : "play"), h("span", {}, running ? t("Pause") : t("Train")));
     train.dataset.running = running;
-    for (const id of ["train", "step", "reset", "reseed"]) byId(id).disabled = !data.ids.length;
+    for (const id of ["train", "step", "reset", "reseed"]) byId(id).disabled = !data.ids.length || stage === "unsuited";
   });
   watch(["pace", "network", "training", "data"], () => {
     const pace = paceOf(state);
     speed.value = SPEEDS.findIndex((stop) => (stop ?? Infinity) >= (pace.speed ?? Infinity));
     unit.value = pace.unit;
     unit.hidden = pace.speed === null;
-    for (const option of unit.options) option.disabled = option.value !== "epoch" && !ruleOf(state).traceable;
+    for (const option of unit.options) option.disabled = !unitsOf(state).includes(option.value);
     setText(byId("speed-value"), pace.speed === null ? t("Flat out") : formatCount(pace.speed));
     speed.ariaValueText = pace.speed === null ? t("Flat out") : `${pace.speed} ${unit.selectedOptions[0].textContent}`;
   });
