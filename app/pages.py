@@ -5,18 +5,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from fastapi import APIRouter, Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from chalknet.app import assets
+from chalknet.app.thumbnails import thumbnail
 from chalknet.app.translations import language_of, translate_into
 from chalknet.core.catalogue import catalogue
-from chalknet.core.data.presets import preset_experiment
+from chalknet.core.data.presets import PRESETS, preset_experiment
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 FIRST_PRESET = "blobs-2"
-THUMBNAIL_DOTS = 70
 # Plotly needs inline styles, and data: and blob: images for its pictures.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -83,7 +82,7 @@ def render_playground(
 ) -> Response:
     """A page that extends playground.html. With `scratch` in `boot`, it leaves stored work alone."""
     shared = {"catalogue": _catalogue(language_of(request)), "experiment": _first_experiment()}
-    thumbnails = {preset["name"]: _thumbnail(preset["name"]) for preset in _catalogue("en")["presets"]}
+    thumbnails = {name: thumbnail(name) for name in PRESETS}
     boot = shared | {"options": {"preset": {"name": FIRST_PRESET}}, "thumbnails": thumbnails} | (boot or {})
     return render(request, template, script="js/main.js", boot=boot, **options)
 
@@ -96,39 +95,6 @@ def _catalogue(language: str) -> dict[str, Any]:
 @cache
 def _first_experiment() -> dict[str, Any]:
     return preset_experiment(FIRST_PRESET).model_dump(mode="json", exclude_none=True)
-
-
-@cache
-def _thumbnail(name: str) -> list[list[int]]:
-    """For each class, some of a preset's points as x, y, x, y… in a square of 40."""
-    data = preset_experiment(name).data
-    assert data.inputs is not None
-    inputs, count = data.inputs, len(data.inputs)
-    groups = np.zeros(count) if data.labels is None else np.array(data.labels)
-    if inputs.shape[1] > 9 and data.labels is None:
-        # A pattern is drawn as its first picture.
-        side = round(inputs.shape[1] ** 0.5)
-        lit = np.flatnonzero(inputs[0] > 0)
-        points, groups = np.column_stack([lit % side, -(lit // side)]), np.zeros(len(lit))
-    elif data.series or (data.targets is not None and count > 9 and _task(name) == "series"):
-        points = np.column_stack([np.arange(count), inputs[:, 0]])[:THUMBNAIL_DOTS]
-        groups = groups[:THUMBNAIL_DOTS]
-    elif inputs.shape[1] == 1:
-        points = np.column_stack([inputs, np.zeros(count) if data.targets is None else data.targets[:, 0]])
-    else:
-        points = inputs[:, :2]
-        if data.targets is not None and _task(name) == "classes":
-            groups = data.targets[:, 0]
-    spread = np.ptp(points, axis=0)
-    places = (points - points.min(axis=0) - spread / 2) / np.where(spread > 0, spread, 1) * [28, -28] + 20
-    stride = -(-len(points) // THUMBNAIL_DOTS)
-    return [
-        places[groups == group][::stride].round().astype(int).ravel().tolist() for group in np.unique(groups)
-    ]
-
-
-def _task(name: str) -> str:
-    return next(str(preset["task"]) for preset in _catalogue("en")["presets"] if preset["name"] == name)
 
 
 @router.get("/")

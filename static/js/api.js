@@ -18,8 +18,9 @@ export async function request(path, body, options = {}) {
     throw error.name === "AbortError" ? error : new Error(t("The server cannot be reached. Your work is safe."));
   });
   if (response.ok) return response;
-  const { message, field } = readRefusal((await response.json().catch(() => ({}))).detail);
-  throw Object.assign(new Error(message), { field, status: response.status });
+  const reply = await response.json().catch(() => ({}));
+  const { message, field } = readRefusal(reply.detail);
+  throw Object.assign(new Error(message), { field, reply, status: response.status });
 }
 
 /** `request`, read as JSON. @param {string} path @param {unknown} [body] @param {RequestInit} [options] @returns {Promise<any>} */

@@ -128,7 +128,9 @@ function drawWeightVectors(context, { bounds, projection, width, height, colours
       textAlign: "center",
       textBaseline: "middle",
     });
-    context.fillText(weights.length > 1 ? `w${"₁₂₃"[neuron]}` : "w", 0, 0);
+    const name = weights.length > 1 ? `w${"₁₂₃"[neuron]}` : "w";
+    Object.assign(context, { strokeStyle: colours.surface, lineWidth: 3 }).strokeText(name, 0, 0);
+    context.fillText(name, 0, 0);
     context.restore();
   }
 }
@@ -226,6 +228,7 @@ export class Plane {
       for (const line of surveyed?.boundaries ?? (net && own && frame.projection.graph ? [graphOf(net, frame)] : []))
         context.stroke(line);
     });
+    if (!crowded) drawSamples();
     if (
       net?.classes &&
       own &&
@@ -237,7 +240,6 @@ export class Plane {
     ) {
       drawWeightVectors(context, frame, net, threshold(net));
     }
-    if (!crowded) drawSamples();
     const radius = radiusOf(data, frame);
     const wrong = scene.wrong ?? [];
     Object.assign(context, { strokeStyle: colours.danger, lineWidth: Math.min(1.5, radius / 3) * colours.zoom });

@@ -134,6 +134,8 @@ function mountMouse(canvas) {
       endGesture();
     });
   }
+  // A finger has to lift before the reading can be seen, so only a mouse takes the probe away with it.
+  canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && update({ probe: null }));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   // Focus is for the keyboard: a click leaves Space and the arrows to the rest of the page.
   canvas.addEventListener("mousedown", (event) => {

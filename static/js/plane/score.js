@@ -44,9 +44,9 @@ export function assess(net, data, shares, budget) {
   return { wrong: [], score: total ? { name: "r2", value: 1 - missed / total, exact } : null };
 }
 
-/** The server's own score of a finished run. @param {Result | null} result @returns {State["score"]} */
-export function scoreIn(result) {
-  const { accuracy, r2 } = result?.metrics.train ?? {};
+/** The server's own score of a finished run. @param {Result | null} result @param {Share} [share] @returns {State["score"]} */
+export function scoreIn(result, share = "train") {
+  const { accuracy, r2 } = result?.metrics[share] ?? {};
   if (accuracy != null) return { name: "accuracy", value: accuracy, exact: true };
   return r2 == null ? null : { name: "r2", value: r2, exact: true };
 }

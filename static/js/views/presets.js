@@ -11,8 +11,8 @@ import { fieldRow, numberBox } from "./controls.js";
 
 const FIRST_TILES = 14;
 
-/** @param {PresetEntry} preset */
-function tile({ name, label, task }) {
+/** @param {PresetEntry} preset @param {number} place */
+function tile({ name, label, task }, place) {
   /** @type {number[][]} */
   const groups = boot.thumbnails[name];
   const few = groups.flat().length < 20 && task !== "patterns";
@@ -21,24 +21,16 @@ function tile({ name, label, task }) {
     svg("path", {
       d: places.map((value, at) => (at % 2 ? ` ${value}h0` : `${joined && at ? "L" : "M"}${value}`)).join(""),
       stroke: task === "clusters" || task === "patterns" ? "var(--ink)" : `var(--class-${index})`,
-      "stroke-width": few ? 6 : task === "patterns" ? 5 : joined ? 1.2 : 2.4,
+      "stroke-width": few ? 6 : task === "patterns" || name === "digits" ? 3.6 : joined ? 1.2 : 2.4,
     }),
   );
+  const picture = svg("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, dots);
+  const button = { "data-preset": name, onclick: () => attempt(() => loadPreset({ name })) };
+  if (place >= FIRST_TILES)
+    return h("button", { ...button, class: "named-tile" }, h("span", { class: "tile slate" }, picture), label);
   // A few dots all look alike, so those tiles carry their short name.
-  const word = few && name.replace("example-", "").replace("bipolar-", "±").toUpperCase();
-  const onclick = () => attempt(() => loadPreset({ name }));
-  return h(
-    "button",
-    {
-      class: "tile slate",
-      title: label,
-      "aria-label": label,
-      "data-preset": name,
-      "data-word": word && word.length <= 4 && word,
-      onclick,
-    },
-    svg("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, dots),
-  );
+  const word = few && name.replace("example-", "").toUpperCase();
+  return h("button", { ...button, class: "tile slate", title: label, "aria-label": label, "data-word": word }, picture);
 }
 
 /** How many points, how noisy, and which draw. @param {NonNullable<Data["preset"]>} preset */
@@ -74,16 +66,14 @@ export function mountPresets() {
     { class: "tile more", "aria-expanded": false, title: t("More data"), "aria-label": t("More data") },
     icon("down"),
   );
-  fill(byId("presets"), tiles.slice(0, FIRST_TILES), more, tiles.slice(FIRST_TILES));
+  fill(byId("presets"), tiles.slice(0, FIRST_TILES), more);
+  fill(byId("more-presets"), tiles.slice(FIRST_TILES));
   const show = () => {
     const { data } = state;
     const entry = catalogue.presets.find(({ name }) => name === data.preset?.name);
     const open = more.ariaExpanded === "true";
-    for (const [index, button] of tiles.entries()) {
-      const chosen = button.dataset.preset === entry?.name;
-      button.ariaPressed = String(chosen);
-      button.hidden = index >= FIRST_TILES && !open && !chosen;
-    }
+    for (const button of tiles) button.ariaPressed = String(button.dataset.preset === entry?.name);
+    byId("more-presets").hidden = !open;
     refill(byId("shaping"), open && entry?.adjustable && data.preset ? shaping(data.preset) : []);
   };
   more.onclick = () => {

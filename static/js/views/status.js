@@ -117,7 +117,12 @@ function notices() {
     text: message,
     actions: cure ? [curing(code, cure)] : [],
   }));
-  if (result) return advised.length && result.stop === "epochs" ? advised : [outcome(result), ...advised];
+  if (result) {
+    const [ending, tested] = [outcome(result), scoreIn(result, "test")];
+    if (tested)
+      ending.text += ` ${t("On the test samples: {score}.", { score: (tested.name === "r2" ? "R² " : "") + formatScore(tested) })}`;
+    return advised.length && result.stop === "epochs" && !tested ? advised : [ending, ...advised];
+  }
   if (advised.length) return advised;
   if (data.labels?.every((label) => label === data.labels?.[0]) && kindOf(state).supervised) {
     return [
