@@ -1,0 +1,31 @@
+// Which view a network needs, and whether it can learn from the data at all.
+
+import { kindOf } from "../catalogue.js";
+import { memo } from "../samples.js";
+
+/** @param {Work} work */
+export const hasPrototypes = ({ network }) => ["competitive", "som"].includes(network.kind);
+
+/** @param {Work} work */
+export const isSignal = (work) =>
+  kindOf(work).network.includes("delays") &&
+  (work.data.task === "series" || !!work.network.delays?.some(Boolean) || !!work.network.feedback?.length);
+
+/** How binary inputs write "off": 0 or −1. Null if they are not binary. */
+export const offOf = memo((/** @type {Data} */ { inputs }) => {
+  if (!inputs.every((row) => row.every((value) => value === 0 || Math.abs(value) === 1))) return null;
+  return inputs.some((row) => row.includes(-1)) ? -1 : 0;
+});
+
+/** Why the network cannot learn from the data, if it cannot. @param {Work} work */
+export function mismatch(work) {
+  const { data, network } = work;
+  if (network.kind === "art1" || network.kind === "hopfield") {
+    if (offOf(data) === null || (!data.ids.length && data.task !== "patterns")) return "not_binary";
+    return network.kind === "art1" && offOf(data) ? "bipolar" : null;
+  }
+  if (!kindOf(work).supervised) return null;
+  if (!data.labels && !data.targets) return "no_answers";
+  const graded = () => data.targets?.some((row) => row.some((value) => value !== 0 && Math.abs(value) !== 1));
+  return network.kind === "perceptron" && (data.series || graded()) ? "not_classes" : null;
+}

@@ -1,0 +1,221 @@
+// Competing units on the plane: each one's region, its samples, its trail, and a map's links.
+
+import { layers } from "../extend.js";
+import { dot } from "../net.js";
+import { sprite } from "../plane/marks.js";
+import { radiusOf } from "../plane/plane.js";
+import { spreadRows } from "../samples.js";
+import { state } from "../store.js";
+import { channels, translucent } from "../theme.js";
+import { census, latticeOf, nearest, prototypesOf, unitColours } from "./prototypes.js";
+import { hasPrototypes } from "./suit.js";
+
+const MOST_REGIONS = 400;
+const MOST_NUMBERED = 24;
+const MOST_SPOKES = 600;
+const TRAIL_POINTS = 80;
+
+/** @typedef {[number, number]} Spot a place on the canvas, in CSS pixels */
+
+/** The part of a convex polygon where a·left + b·top + c ≥ 0. @param {Spot[]} polygon @param {number} a @param {number} b @param {number} c */
+function clip(polygon, a, b, c) {
+  const side = (/** @type {Spot} */ spot) => a * spot[0] + b * spot[1] + c;
+  if (polygon.every((spot) => side(spot) >= 0)) return polygon;
+  return polygon.flatMap((from, index) => {
+    const to = polygon[(index + 1) % polygon.length];
+    const share = side(from) / (side(from) - side(to));
+    /** @type {Spot[]} */
+    const kept = side(from) >= 0 ? [from] : [];
+    if (side(from) >= 0 !== side(to) >= 0)
+      kept.push([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
+    return kept;
+  });
+}
+
+/**
+ * Where on the plane each unit wins. The nearest unit has the largest w·x − ½|w|², which is linear in the pixels,
+ * so a region is the frame cut by a straight line for each rival.
+ * @param {number[][]} prototypes @param {Frame} frame @returns {Spot[][]}
+ */
+export function regionsOf(prototypes, { width, height, bounds, projection, fromPixel }) {
+  const corner = projection.lift(...fromPixel(0, 0));
+  const [stepX, stepY] = [(bounds.x[1] - bounds.x[0]) / width, (bounds.y[0] - bounds.y[1]) / height];
+  const scores = prototypes.map((prototype) => {
+    const w = prototype.map((value, i) => value - corner[i]);
+    return [stepX * dot(w, projection.across), stepY * dot(w, projection.up), -dot(w, w) / 2];
+  });
+  return scores.map(([a, b, c], unit) => {
+    /** @type {Spot[]} */
+    let region = [
+      [-2, -2],
+      [width + 2, -2],
+      [width + 2, height + 2],
+      [-2, height + 2],
+    ];
+    for (const [rival, [p, q, r]] of scores.entries()) {
+      // Of two units in one place, the first wins.
+      if (rival < unit && a === p && b === q && c === r) return [];
+      region = clip(region, a - p, b - q, c - r);
+    }
+    return region;
+  });
+}
+
+/** @param {Spot[]} spots */
+function through(spots) {
+  const path = new Path2D();
+  for (const spot of spots) path.lineTo(...spot);
+  return path;
+}
+
+/** @param {Spot} spot @param {number} radius */
+function disc(spot, radius) {
+  const path = new Path2D();
+  path.arc(...spot, radius, 0, 2 * Math.PI);
+  return path;
+}
+
+/** What both layers need, worked out once a frame. @param {Frame} frame @param {Net} net */
+function survey(frame, net) {
+  const { data } = state;
+  const { projection, toPixel, colours, height } = frame;
+  const prototypes = prototypesOf(net);
+  /** On a graph, a unit has a place along the input only. @param {number[]} w @returns {Spot} */
+  const place = (w) => {
+    const [left, top] = toPixel(...projection.project(w));
+    return [left, projection.graph ? height / 2 : top];
+  };
+  const counts = census(net, data);
+  return {
+    ...counts,
+    frame,
+    prototypes,
+    place,
+    spots: prototypes.map(place),
+    tints: unitColours(net, data, counts.majority, colours),
+    sampleAt: (/** @type {number} */ row) => toPixel(...projection.project(data.inputs[row], data.targets?.[row])),
+  };
+}
+
+/** @typedef {ReturnType<typeof survey>} Scene */
+
+/** @type {Scene | null} */
+let scene = null;
+
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {boolean} linked */
+function drawGround(context, { frame, prototypes, tints, members, spots, sampleAt, counted }, linked) {
+  const { colours } = frame;
+  if (!state.field && prototypes.length <= MOST_REGIONS) {
+    context.strokeStyle = translucent(colours.ink, linked ? 0.07 : 0.3);
+    context.lineWidth = (linked ? 1 : 1.5) * colours.zoom;
+    for (const [unit, region] of regionsOf(prototypes, frame).entries()) {
+      const outline = through([...region, ...region.slice(0, 1)]);
+      // A deeper shade, since thin pastel turns grey on slate.
+      const deep = channels(tints[unit]).map((channel) => Math.round(255 * (channel / 255) ** 2.4));
+      context.fillStyle = `rgba(${deep},${state.trained ? 0.2 : 0.11})`;
+      context.fill(outline);
+      context.stroke(outline);
+    }
+  }
+  if (linked || counted > MOST_SPOKES) return;
+  context.lineWidth = colours.zoom;
+  for (const [unit, rows] of members.entries()) {
+    context.strokeStyle = translucent(tints[unit], 0.28);
+    context.stroke(new Path2D(rows.map((row) => `M${spots[unit]}L${sampleAt(row)}`).join("")));
+  }
+}
+
+/** Points with no class take their winner's colour. @param {CanvasRenderingContext2D} context @param {Scene} scene */
+function colourPoints(context, { frame, members, tints, sampleAt }) {
+  const { ratio, colours } = frame;
+  const radius = radiusOf(state.data, frame) * ratio;
+  context.save();
+  context.resetTransform();
+  for (const [unit, rows] of members.entries()) {
+    for (const row of rows) {
+      const mark = sprite(0, radius, tints[unit], colours.surface, false);
+      const [left, top] = sampleAt(row).map((value) => Math.round(value * ratio - mark.width / 2));
+      context.drawImage(mark, left, top);
+    }
+  }
+  context.restore();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Path2D} path @param {Palette} colours @param {string} colour @param {number} width */
+function strokeWithHalo(context, path, { surface, zoom }, colour, width) {
+  Object.assign(context, { strokeStyle: translucent(surface, 0.7), lineWidth: (width + 3) * zoom }).stroke(path);
+  Object.assign(context, { strokeStyle: colour, lineWidth: width * zoom }).stroke(path);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {{rows: number, columns: number}} lattice */
+function drawMap(context, { frame: { colours, width }, spots, tints }, { rows, columns }) {
+  const links = spots.flatMap((spot, unit) => [
+    unit % columns ? `M${spot}L${spots[unit - 1]}` : "",
+    unit >= columns ? `M${spot}L${spots[unit - columns]}` : "",
+  ]);
+  const size = Math.min(1, 11 / Math.sqrt(spots.length), width / 450);
+  const chain = rows === 1 || columns === 1;
+  strokeWithHalo(context, new Path2D(links.join("")), colours, colours.ink, (chain ? 3 : 1.8) * size);
+  Object.assign(context, { strokeStyle: colours.ink, lineWidth: 2 * size * colours.zoom });
+  for (const [unit, spot] of spots.entries()) {
+    const node = disc(spot, (chain ? 7 : 5.5) * size * colours.zoom);
+    Object.assign(context, { fillStyle: tints[unit] }).fill(node);
+    context.stroke(node);
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene */
+function drawUnits(context, { frame: { colours }, spots, tints, place, members }) {
+  const few = spots.length <= MOST_NUMBERED;
+  const { snapshots } = state.history;
+  const past = few ? spreadRows(state.moment ?? snapshots.length - 1, TRAIL_POINTS) : [];
+  for (const [unit, spot] of past.length ? spots.entries() : []) {
+    const trail = [0, ...past].map((at) => place(prototypesOf(snapshots[at].net)[unit]));
+    strokeWithHalo(context, through([...trail, spot]), colours, translucent(colours.ink, 0.75), 1.5);
+    context.stroke(disc(trail[0], 2.5 * colours.zoom));
+  }
+  Object.assign(context, { font: `700 ${13 * colours.zoom}px ${colours.font}`, textAlign: "center" });
+  for (const [unit, spot] of spots.entries()) {
+    const node = disc(spot, (few ? 12 : 6) * colours.zoom);
+    // A unit that wins nothing is hollow.
+    const [face, figure] = members[unit].length ? [tints[unit], colours.surface] : [colours.surface, tints[unit]];
+    Object.assign(context, { fillStyle: face }).fill(node);
+    strokeWithHalo(context, node, colours, members[unit].length ? colours.ink : tints[unit], 2);
+    if (few)
+      Object.assign(context, { fillStyle: figure }).fillText(`${unit + 1}`, spot[0], spot[1] + 4.6 * colours.zoom);
+  }
+}
+
+/** A line to the winner from the probe, or from the sample just stepped. @param {CanvasRenderingContext2D} context @param {Scene} scene */
+function drawPull(context, { frame, prototypes, spots, sampleAt }) {
+  const { probe, update, status, data } = state;
+  const stepped = status !== "done" && update && data.inputs[update.sample];
+  if (!probe && !stepped) return;
+  const x = probe ? frame.projection.lift(...probe) : /** @type {number[]} */ (stepped);
+  const from = probe ? frame.toPixel(...probe) : sampleAt(update?.sample ?? 0);
+  strokeWithHalo(context, through([from, spots[nearest(prototypes, x)]]), frame.colours, frame.colours.accent, 2);
+}
+
+layers.add({
+  id: "territory",
+  when: hasPrototypes,
+  draw(context, frame, net) {
+    scene =
+      net?.layers[0].activation === "compete" && net.model.inputs === state.data.width ? survey(frame, net) : null;
+    if (scene) drawGround(context, scene, !!net?.model.grid);
+  },
+});
+
+layers.add({
+  id: "prototypes",
+  when: hasPrototypes,
+  above: true,
+  draw(context, frame, net) {
+    if (!net || scene?.frame !== frame) return;
+    const lattice = latticeOf(net);
+    if (scene.whole && !state.data.labels && !state.data.targets) colourPoints(context, scene);
+    drawPull(context, scene);
+    if (lattice) drawMap(context, scene, lattice);
+    else drawUnits(context, scene);
+  },
+});

@@ -1,0 +1,101 @@
+// The board when the network cannot learn from the data: why not, and the ways on.
+
+import { loadExperiment, loadPreset, setSettings } from "../actions.js";
+import { t } from "../boot.js";
+import { kindOf } from "../catalogue.js";
+import { h, refill } from "../dom.js";
+import { watchVisible } from "../extend.js";
+import { extent } from "../samples.js";
+import { state } from "../store.js";
+import { attempt } from "../ui/toast.js";
+import { picture } from "./pattern.js";
+import { mismatch } from "./suit.js";
+
+// Fewer cells than this make no picture worth storing.
+const FEWEST_CELLS = 4;
+const QUESTION = [...".###. #...# ....# ..##. ..#.. ..... ..#..".replaceAll(" ", "")].map((cell) =>
+  Number(cell === "#"),
+);
+
+/** @param {string} kind @returns {Choice} */
+const switchTo = (kind) => ({
+  label: t("Switch to {network}", { network: kindOf({ network: { kind } }).label }),
+  run: () => setSettings({ network: { kind } }),
+});
+
+/** Every input above the middle of the data's range becomes 1, and the others 0. */
+function makeBinary() {
+  const { data, network, training } = state;
+  const [low, high] = extent(data.inputs.flat());
+  const inputs = data.inputs.map((row) => row.map((value) => Number(value > (low + high) / 2)));
+  loadExperiment({ data: { inputs }, network, training }, { task: "patterns", name: data.name });
+}
+
+/** @returns {{title: string, text: string, choices: (Choice | false)[]} | null} */
+function explanation() {
+  const { data, network } = state;
+  const values = { network: kindOf(state).label };
+  const rounding = { label: t("Round these to 0 and 1"), run: makeBinary };
+  switch (mismatch(state)) {
+    case "not_binary":
+      return {
+        title: t("{network} needs patterns", values),
+        text: t("A pattern is a small picture whose cells are on or off. These samples hold other numbers."),
+        choices: [
+          {
+            label: t("Open some patterns"),
+            run: () => loadPreset({ name: network.kind === "art1" ? "letters" : "memories" }),
+          },
+          data.width >= FEWEST_CELLS && data.ids.length > 0 && rounding,
+          switchTo(data.labels ? "perceptron" : data.targets ? "linear" : "competitive"),
+        ],
+      };
+    case "bipolar":
+      return {
+        title: t("ART1 needs 0 and 1"),
+        text: t("These patterns write “off” as −1, and ART1 counts only the ones."),
+        choices: [{ ...rounding, label: t("Write −1 as 0") }, switchTo("hopfield")],
+      };
+    case "no_answers":
+      return {
+        title: t("{network} needs a teacher", values),
+        text: t("It learns from right answers, and these samples have no class and no target."),
+        choices: [
+          switchTo(data.task === "patterns" ? "art1" : "competitive"),
+          { label: t("Open points with classes"), run: () => loadPreset({ name: "blobs-2" }, { keepSettings: true }) },
+        ],
+      };
+    case "not_classes":
+      return {
+        title: t("A perceptron answers yes or no"),
+        text: t("These targets are numbers on a scale, which a linear or BP network can fit."),
+        choices: [switchTo("linear"), switchTo("bp")],
+      };
+  }
+  return null;
+}
+
+/** @param {HTMLElement} panel */
+export function mount(panel) {
+  panel.classList.add("unsuited");
+  watchVisible(panel, ["data", "network"], () => {
+    const said = explanation();
+    if (!said) return;
+    const buttons = said.choices
+      .filter((choice) => choice !== false)
+      .map(({ label, run }, index) =>
+        h(
+          "button",
+          { class: index ? "button" : "button primary", "data-key": label, onclick: () => attempt(run) },
+          label,
+        ),
+      );
+    refill(
+      panel,
+      picture(QUESTION),
+      h("div", { role: "alert" }, h("h2", {}, said.title), h("p", {}, said.text)),
+      h("div", { class: "actions" }, buttons),
+      h("p", { class: "hint" }, t("Your samples are safe: Undo brings them back.")),
+    );
+  });
+}
