@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel
 
 from chalknet.core.experiment import Experiment
 from chalknet.core.fields import Floats
+from chalknet.core.limits import check_limit
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Prediction
 from chalknet.core.run import Run
@@ -18,6 +19,7 @@ from chalknet.core.trace import visit
 from chalknet.core.training import finish
 
 MOST_UPDATES = 200
+MOST_MAPPED = 2000
 
 
 class Trial:
@@ -48,11 +50,17 @@ class Trial:
         while run.stop is None and len(updates) < MOST_UPDATES:
             update = visit(run, traced=True)
             updates.append(update | update.pop("trace", {}))
+            for layer, activation in zip(updates[-1].get("layers", ()), self.problem.activations, strict=False):
+                layer["slopes"] = _slopes(activation, layer["outputs"])
         return updates
 
     @cached_property
     def prediction(self) -> Prediction | None:
         return None if self.probes is None else self.result.model.predict(self.probes)
+
+
+def _slopes(activation: str, y: Floats) -> Floats | None:
+    return {"sigmoid": y * (1 - y), "tanh": 1 - y * y}.get(activation)
 
 
 def _separable(trial: Trial) -> bool:
@@ -67,6 +75,18 @@ def _recalled(trial: Trial) -> float | None:
     stored = trial.problem.given
     nearest = [stored[np.abs(stored - probe).sum(axis=1).argmin()] for probe in trial.probes]
     return float((trial.prediction.outputs == nearest).all(axis=1).mean())
+
+
+def _neighbours_kept(trial: Trial) -> float | None:
+    """The share of the samples whose two nearest units touch on the map, diagonals included."""
+    model = trial.result.model
+    if model.grid is None or model.outputs < 2:
+        return None
+    rows, w = trial.problem.given[:MOST_MAPPED], model.layers[0].weights
+    check_limit("network.units", "cells", len(rows) * len(w))
+    nearest = np.argpartition((w**2).sum(axis=1) - 2 * rows @ w.T, 1)[:, :2]
+    places = np.array(np.divmod(nearest, model.grid[-1]))
+    return float((np.abs(np.diff(places)).max(axis=0) <= 1).mean())
 
 
 def _free_mse(trial: Trial) -> float | None:
@@ -109,12 +129,15 @@ MEASURES: dict[str, Callable[[Trial], Any]] = {
     "samples": lambda trial: len(trial.problem.given),
     "distinct_samples": lambda trial: len(np.unique(trial.problem.given, axis=0)),
     "inputs": lambda trial: trial.problem.given.shape[1],
+    "signals": lambda trial: trial.problem.sizes[0],
+    "slopes": lambda trial: _slopes(trial.problem.activations[-1], trial.result.outputs),
     "classes": lambda trial: len(np.unique(trial.problem.wanted, axis=1).T),
     "separable": _separable,
     "updates": lambda trial: trial.updates,
     "corrections": _corrections,
     "probes": lambda trial: trial.prediction,
     "units_used": lambda trial: len(set(trial.result.clusters or ()) - {-1}),
+    "neighbours_kept": _neighbours_kept,
     "recalled": _recalled,
     "free_mse": _free_mse,
 }
