@@ -20,7 +20,10 @@ def serve(settings: Settings) -> None:
         settings.port = listener.getsockname()[1]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}{settings.root_path}/"
+        from chalknet.app.lessons import library
         from chalknet.app.server import create_app
+
+        library(settings.lessons)  # A bad lesson file is told now, not in class.
 
         server = uvicorn.Server(configure(create_app(settings)))
         print(f"Chalknet is at {url}  (Ctrl-C stops it)", flush=True)

@@ -90,7 +90,8 @@ def _rate_too_high(case: Case) -> Advice | None:
         )
     else:
         message = Message(
-            "The learning rate {rate:.3g} is too high: each step overshoots. On this data, rates below {limit:.3g} are safe.",
+            "The learning rate {rate:.3g} is too high: each step overshoots. On this data, rates below "
+            "{limit:.3g} are safe.",
             rate=rate,
             limit=limit,
         )
@@ -114,7 +115,8 @@ def _not_separable(case: Case) -> Advice | None:
         return None
     if len(case.targets) == 1:
         message = Message(
-            "No straight line separates these classes, however long training goes on. A hidden layer can bend the line."
+            "No straight line separates these classes, however long training goes on. A hidden layer can "
+            "bend the line."
         )
     else:
         message = Message(
@@ -150,7 +152,8 @@ def _saturated(case: Case) -> Advice | None:
     if flat < 0.85:
         return None
     message = Message(
-        "The neurons are saturated: their net inputs are so large that the slope is almost zero, and they barely learn."
+        "The neurons are saturated: their net inputs are so large that the slope is almost zero, and they "
+        "barely learn."
     )
     network = FRESH | {"scale": True, "init": "nguyen_widrow"}
     return _advice(
@@ -187,7 +190,8 @@ def _stuck(case: Case) -> Advice | None:
     if case.run.stop != "converged" and errors.min() < 0.97 * errors[: len(errors) // 2].min():
         return None
     message = Message(
-        "The error has stopped falling while the fit is still poor: a local minimum, or too few neurons for this data."
+        "The error has stopped falling while the fit is still poor: a local minimum, or too few neurons "
+        "for this data."
     )
     hidden = [min(max(2 * size, 8), max(size, 64)) for size in network.hidden or [0]]
     cure = FRESH | {"hidden": hidden, "activation": "tanh", "init": "nguyen_widrow"}
@@ -203,11 +207,13 @@ def _overfitting(case: Case) -> Advice | None:
     epoch = int(run.progress["best_epoch" if run.returns_best else "epoch"])
     held = run.errors[VALIDATION if validating else TEST, : epoch + 1]
     risen = held[-1] - held.min() > 0.15 * case.baseline
-    apart = held[-1] - case.errors[epoch] > 0.4 * case.baseline
+    memorised = case.errors[epoch] < held[-1] / 20
+    apart = held[-1] - case.errors[epoch] > (0.25 if memorised else 0.4) * case.baseline
     if not (held[-1] > 2 * case.errors[epoch] and (risen or apart)):
         return None
     message = Message(
-        "The error is {held:.3g} on held-out samples but {own:.3g} in training: the network has learnt the samples and not the pattern.",
+        "The error is {held:.3g} on held-out samples but {own:.3g} in training: the network has learnt "
+        "the samples and not the pattern.",
         held=float(held[-1]),
         own=float(case.errors[epoch]),
     )

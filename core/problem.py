@@ -19,9 +19,9 @@ from chalknet.core.samples import Data
 from chalknet.core.scaling import Scale, Scaling
 from chalknet.core.split import deal
 
-# A scaled perceptron is centred this many spreads off the mean. Symmetric data would otherwise leave
+# A scaled perceptron is centred up to this many spreads off the mean. Symmetric data would otherwise leave
 # samples exactly on the line, where rounding the weights into the user's units could change their side.
-OFF_CENTRE = 1e-3 * np.pi
+OFF_CENTRE = 0.003
 
 
 class Problem:
@@ -145,7 +145,7 @@ class Problem:
             return None
         inputs = Scale.of(self.inputs[:, : self.count], bias)
         if self.network.kind == "perceptron" and bias:
-            inputs.centre += OFF_CENTRE * inputs.spread
+            inputs.centre += OFF_CENTRE * np.sin(1 + np.arange(len(self.inputs))) * inputs.spread
         targets = Scale.of(self.targets[:, : self.count], bias) if linear else Scale.none(len(self.targets))
         return Scaling.model_construct(inputs=inputs, targets=targets)
 

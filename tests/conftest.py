@@ -11,6 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from chalknet.app.server import create_app
+from chalknet.core import Experiment, train
 
 
 @dataclass
@@ -62,3 +63,15 @@ def server():
 @pytest.fixture(scope="session")
 def client():
     return TestClient(create_app())
+
+
+@pytest.fixture(scope="session")
+def fit():
+    """`fit(data, network, **training)` trains through the library. A name stands for a preset, or a kind."""
+
+    def fit(data, network, **training):
+        data = {"preset": data} if isinstance(data, str) else data
+        network = {"kind": network} if isinstance(network, str) else network
+        return train(Experiment(data=data, network=network, training=training))
+
+    return fit

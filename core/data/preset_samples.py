@@ -108,7 +108,7 @@ def waves(count: int, noise: float, random: Generator) -> Fields:
 
 
 def system(count: int, noise: float, random: Generator) -> Fields:
-    """y(t) = y(t−1) / (1 + y(t−1)²) + u(t−1)³, from Narendra and Parthasarathy (1990), under held random inputs."""
+    """y(t) = y(t−1) / (1 + y(t−1)²) + u(t−1)³ (Narendra and Parthasarathy, 1990), on held inputs."""
     drive = random.uniform(-1, 1, count).repeat(4)[:count].round(3)
     response = [0.0]
     for u in drive[:-1].tolist():
@@ -120,15 +120,15 @@ def _pictures(*drawings: str) -> list[list[int]]:
     return [[int(cell == "#") for cell in drawing if cell != " "] for drawing in drawings]
 
 
-# Five cells by five: two each of C, T and X, and an L.
+# Five cells by five: two each of C, T and X, and an O.
 LETTERS = _pictures(
-    "##### #.... #.... #.... #####",
+    ".###. #.... #.... #.... .###.",
     "##### ..#.. ..#.. ..#.. ..#..",
     "#...# .#.#. ..#.. .#.#. #...#",
     ".#### #.... #.... #.... .####",
-    "##### #.#.# ..#.. ..#.. .###.",
+    "##### #.#.# ..#.. ..#.. ..#..",
     "#...# .#.#. .###. .#.#. #...#",
-    "#.... #.... #.... #.... #####",
+    ".###. #...# #...# #...# .###.",
 )
 # Eight by eight: a ring, a cross and a pair of stripes.
 MEMORIES = _pictures(

@@ -112,7 +112,7 @@ PRESETS = {
         N_("Noise cancelling"),
         "series",
         Drawn(draw.hum, 300, 0),
-        {"kind": "linear", "delays": [0, 1, 2, 3], "scale": False},
+        {"kind": "linear", "delays": [0, 1, 2, 3], "bias": False, "scale": False},
         {"batch": 1, "learning_rate": 0.005, "epochs": 30},
     ),
     "next-value": Preset(
@@ -157,16 +157,24 @@ PRESETS = {
     "local-minimum": Preset(
         N_("Local minimum"),
         "numbers",
-        # One sigmoid can follow the steep right half or the gentle left half, but not both.
+        # One sigmoid can follow the steep right half or the gentle left, but not both. It starts on the left.
         Drawn(draw.curve(lambda x: np.where(x > 0, 0.9 * x, 0.6 * x)), 21, 0),
-        _bp(1, activation="sigmoid", output_activation="linear", bias=False, init="uniform", scale=False),
-        {"rule": "annealing", "epochs": 300, "seed": 3},
+        _bp(
+            1,
+            activation="sigmoid",
+            output_activation="linear",
+            bias=False,
+            start=[{"weights": [[-4]]}, {"weights": [[-0.1]]}],
+            scale=False,
+        ),
+        {"rule": "annealing", "epochs": 300},
     ),
     "clusters": Preset(
         N_("Clusters"),
         "clusters",
         Drawn(draw.unlabelled(draw.blobs(4)), 120, 0.13),
-        {"kind": "competitive", "units": 4},
+        {"kind": "competitive", "units": 4, "init": "small"},
+        {"seed": 3, "epochs": 5},
     ),
     "square": Preset(
         N_("Square"),
@@ -183,7 +191,7 @@ PRESETS = {
         {"radius": 3.5, "learning_rate": 0.1},
     ),
     "letters": Preset(
-        N_("Letters"), "patterns", {"inputs": draw.LETTERS}, {"kind": "art1", "units": 6}, {"vigilance": 0.6}
+        N_("Letters"), "patterns", {"inputs": draw.LETTERS}, {"kind": "art1", "units": 8}, {"vigilance": 0.6}
     ),
     "memories": Preset(N_("Memories"), "patterns", {"inputs": draw.MEMORIES}, {"kind": "hopfield"}),
 }

@@ -1,0 +1,204 @@
+"""A real server process: starting, stopping, being full, being left, and being called from elsewhere."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import httpx2
+import psutil
+import pytest
+from fastapi.testclient import TestClient
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from chalknet.app.server import create_app
+from chalknet.app.settings import Settings
+
+SMALL = {"data": {"preset": "and"}, "network": {"kind": "perceptron"}}
+ENDLESS = {
+    "data": {"preset": "moons", "samples": 5000},
+    "network": {"kind": "bp"},
+    "training": {"epochs": 10**6},
+}
+HUGE_EPOCH = {
+    "data": {"preset": "moons", "samples": 200_000},
+    "network": {"kind": "bp", "hidden": [990, 990]},
+}
+CHATTY = {
+    "data": {"preset": "moons"},
+    "network": {"kind": "bp", "hidden": [60, 60]},
+    "training": {"epochs": 10**6},
+}
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def stream(url, **options):
+    return connect(f"ws{url[4:]}/ws/train", max_size=None, close_timeout=0, **options)
+
+
+def start(connection, experiment, **fields):
+    connection.send(json.dumps({"type": "start", "experiment": experiment, **fields}))
+
+
+def status(server):
+    return httpx2.post(f"{server.url}/api/train", json=SMALL, timeout=60).status_code
+
+
+def is_idle(server):
+    return psutil.Process(server.process.pid).cpu_percent(0.2) < 10
+
+
+@pytest.fixture(scope="module")
+def single(start_server):
+    """A server with room for one run, which shows when a run has been freed."""
+    with start_server(max_runs=1) as server:
+        yield server
+
+
+def test_health_is_503_until_training_is_ready():
+    app = create_app()
+    assert TestClient(app).get("/health").status_code == 503
+    with TestClient(app) as started:
+        eventually(lambda: started.get("/health").status_code == 200, 180)
+
+
+def test_a_busy_port_is_named(single):
+    command = [
+        sys.executable,
+        "-c",
+        "from chalknet.app.cli import main; main()",
+        "--no-open",
+        "--port",
+        str(single.port),
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode != 0
+    assert f"Port {single.port} is already in use" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_it_listens_on_loopback_only(single):
+    listening = [
+        each.laddr.ip
+        for each in psutil.Process(single.process.pid).net_connections()
+        if each.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+
+
+def test_past_the_cap_newcomers_wait_and_the_running_are_unharmed(single):
+    eventually(lambda: status(single) == 200)
+    with stream(single.url) as first, stream(single.url) as second:
+        start(first, SMALL, paused=True)
+        first.recv(60)
+        refused = httpx2.post(f"{single.url}/api/train", json=SMALL)
+        assert (refused.status_code, refused.headers["retry-after"]) == (503, "5")
+        start(second, SMALL)
+        assert json.loads(second.recv(60))["status"] == 503
+        first.send('{"type": "resume"}')
+        assert next(text for text in first if '"done"' in text).count('"converged"') == 1
+
+
+def test_the_cap_on_memory(start_server):
+    large = {"data": {"preset": "moons", "samples": 100_000}, "network": {"kind": "linear"}}
+    with start_server(max_memory=30_000_000) as server, stream(server.url) as first:
+        start(first, large, paused=True)
+        first.recv(60)
+        assert httpx2.post(f"{server.url}/api/train", json=large, timeout=60).status_code == 503
+        assert status(server) == 200
+
+
+@pytest.mark.parametrize("experiment", [ENDLESS, HUGE_EPOCH], ids=["many epochs", "one huge epoch"])
+@pytest.mark.parametrize("interface", ["rest", "stream"])
+def test_a_client_that_leaves_frees_its_run(single, interface, experiment):
+    eventually(lambda: is_idle(single) and status(single) == 200, 120)
+    with ExitStack() as stack:
+        if interface == "stream":
+            start(stack.enter_context(stream(single.url)), experiment)
+        else:
+            body = json.dumps(experiment)
+            head = "POST /api/train HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n"
+            head += f"content-length: {len(body)}"
+            stack.enter_context(socket.create_connection(("127.0.0.1", single.port))).sendall(
+                f"{head}\r\n\r\n{body}".encode()
+            )
+        eventually(lambda: not is_idle(single))
+        assert status(single) == 503
+        assert httpx2.get(f"{single.url}/health").status_code == 200
+    eventually(lambda: status(single) == 200 and is_idle(single), 5)
+
+
+def test_a_client_that_stops_reading_costs_nothing_and_gives_way(single):
+    eventually(lambda: status(single) == 200)
+    with stream(single.url, max_queue=1) as connection:
+        start(connection, CHATTY, unit="sample")
+        connection.recv(60)
+        eventually(lambda: is_idle(single))
+        eventually(lambda: status(single) == 200)
+        assert json.loads(next(text for text in connection if '"error"' in text))["status"] == 503
+
+
+def test_abandoned_runs_leave_no_threads_or_memory_behind(single):
+    def abandon(count):
+        for _ in range(count):
+            with stream(single.url) as connection:
+                start(connection, ENDLESS)
+                connection.recv(60)
+        eventually(lambda: is_idle(single), 120)
+        return process.num_threads(), process.memory_info().rss
+
+    process = psutil.Process(single.process.pid)
+    (threads, memory), (threads_after, memory_after) = abandon(50), abandon(300)
+    assert threads_after <= threads
+    assert memory_after < memory + 20e6  # Each run holds about 0.5 MB.
+
+
+def test_rest_returns_what_it_has_at_the_time_limit():
+    result = TestClient(create_app(Settings(max_seconds=0.05))).post("/api/train", json=ENDLESS).json()
+    assert (result["stop"], len(result["errors"])) == ("time", result["epochs"] + 1)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_ends_a_busy_server(start_server, capfd):
+    with start_server() as server, stream(server.url) as connection:
+        start(connection, HUGE_EPOCH)
+        with pytest.raises(httpx2.ReadTimeout), httpx2.Client(timeout=0.5) as client:
+            client.post(f"{server.url}/api/train", json=ENDLESS)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(10) in (0, 130)
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_other_sites_may_call_only_when_allowed(server, start_server):
+    other = "https://course.example"
+    assert httpx2.post(f"{server}/api/train", json=SMALL, headers={"origin": other}).status_code == 403
+    assert httpx2.post(f"{server}/api/train", json=SMALL, headers={"origin": server}).status_code == 200
+    with pytest.raises(InvalidStatus), stream(server, origin=other):
+        pass
+    with start_server("--allow-origin", other) as allowing, stream(allowing.url, origin=other):
+        answer = httpx2.post(f"{allowing.url}/api/train", json=SMALL, headers={"origin": other})
+        assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (200, other)
+        assert (
+            httpx2.post(f"{allowing.url}/api/train", json=SMALL, headers={"origin": "null"}).status_code
+            == 403
+        )
+
+
+def test_an_oversized_body_is_refused_with_or_without_a_length(start_server):
+    with start_server(max_bytes=10_000) as server:
+        for content in (b" " * 20_000, iter([b" " * 5000] * 4)):
+            answer = httpx2.post(
+                f"{server.url}/api/train", content=content, headers={"content-type": "application/json"}
+            )
+            assert answer.status_code == 413
