@@ -93,7 +93,7 @@ def space(count: int, noise: float, random: Generator) -> Fields:
 def hum(count: int, noise: float, random: Generator) -> Fields:
     """The input is a noise at its source. The target is a slow signal plus that noise's echoes, so what the
     filter cannot predict, its error, is the clean signal."""
-    source = random.uniform(-1, 1, count)
+    source = random.permutation(np.linspace(-1, 1, count))
     echoes = np.convolve(source, [0.6, -0.45, 0.25])[:count]
     heard = 0.5 * np.sin(np.arange(count) * np.pi / 25) + echoes + noise * random.standard_normal(count)
     return {"inputs": source.round(3), "targets": heard.round(3)}
