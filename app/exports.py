@@ -75,5 +75,10 @@ async def export_file(
         headers = {"Content-Disposition": f'attachment; filename="{chosen.file_name}"'}
         response = Response(chosen.file(whole, reader), headers=headers, media_type=chosen.media_type)
 
-    await answer(request, write, run.cancel if run else tuple)
+    def cancel() -> None:
+        reader.progress["cancelled"] = True
+        if run:
+            run.cancel()
+
+    await answer(request, write, cancel)
     return response

@@ -6,34 +6,19 @@ from pydantic import ValidationError
 
 from chalknet.core.messages import Refusal
 
-MOST_LINES = 5
-
 
 def explain(error: ValueError | OSError) -> list[str]:
     """Any other error is a fault of ours, and is raised again."""
+    from chalknet.app.refusals import detail  # slow to load, and needed only now
+
     if isinstance(error, OSError):
         return [printable(f"{error.filename}: {error.strerror}." if error.filename else str(error))]
-    if isinstance(error, Refusal):
-        return [_line(error.field.split("."), str(error.message))]
-    if not isinstance(error, ValidationError):
+    if not isinstance(error, Refusal | ValidationError):
         raise error
-    lines = []
-    for fault in error.errors(include_input=False)[:MOST_LINES]:
-        path, cause = [str(part) for part in fault["loc"]], fault.get("ctx", {}).get("error")
-        lines.append(
-            _line([*path, cause.field], str(cause.message))
-            if isinstance(cause, Refusal)
-            else _line(path, fault["msg"])
-        )
-    return lines
-
-
-def _line(path: list[str], message: str) -> str:
-    # Pydantic puts the members of a union, such as list[int], into a path too.
-    field = ".".join(
-        part for part in path if re.fullmatch(r"[^\[\]]+", part) and part not in ("file", "constrained-int")
-    )
-    return printable(f"{field}: {message}" if field else message)
+    lines = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in detail(error)]
+    return [
+        printable(message if field in ("", "file") else f"{field}: {message}") for field, message in lines
+    ]
 
 
 def printable(text: object) -> str:

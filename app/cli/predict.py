@@ -40,8 +40,9 @@ def command(
         )
     questions = read_questions(trained, files.read(table), FileOptions(name=table.name, **FILE.read(options)))
     files.show_notes(questions.table.notes)
+    answers = trained.predict(questions.inputs)
     if as_json:
-        answers = trained.predict(questions.inputs).model_dump(mode="json", exclude_none=True)
-        files.write(output, orjson.dumps({**answers, "lines": questions.lines}) + b"\n")
+        fields = answers.model_dump(mode="json", exclude_none=True)
+        files.write(output, orjson.dumps({**fields, "lines": questions.lines}) + b"\n")
     else:
-        files.write(output, answers_csv(questions, trained))
+        files.write(output, answers_csv(questions, trained, answers))

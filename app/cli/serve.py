@@ -17,6 +17,9 @@ def command(
         list[str] | None, Option(help="A site that may call the API. Repeat for more.")
     ] = None,
     root_path: Annotated[str | None, Option(help="The sub-path behind a proxy.")] = None,
+    public_url: Annotated[
+        str | None, Option(help="The address that students use, for links and QR codes.")
+    ] = None,
 ) -> None:
     """Serve the page and the API."""
     from chalknet.app.serve import serve
@@ -29,6 +32,7 @@ def command(
         "lessons": lessons,
         "allow_origins": allow_origin or None,
         "root_path": root_path,
+        "public_url": public_url,
     }
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     serve(Settings(**given))

@@ -26,13 +26,14 @@ MISSING = {
 }
 # Among numbers these mean "missing" too, but among words they may be categories.
 NO_NUMBER = MISSING | {"-", "--", "—", "–", ".", "/", "none", "missing", "inf", "-inf", "无", "缺失"}
+CURRENCIES = "$€£¥￥₹"
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−–"), ord("-"))
 _WRITTEN = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+]?)(?:(?P<currency>[$€£¥￥₹]) ?(?P<late_sign>-?))?"
+    rf"(?P<open>\()?(?P<sign>[-+]?)(?:(?P<currency>[{CURRENCIES}]) *(?P<late_sign>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}(?!\d)))*)(?:[eEdD](?P<power>[-+]?\d+))?"
-    r"(?P<minus>-?) ?(?P<unit>(?:[^\W\d_]|[%‰°℃℉$€£¥㎡/]){0,8})(?(open)\))"
+    r"(?P<minus>-?) *(?P<unit>(?:[^\W\d_]|[%‰°℃℉$€£¥㎡/]){0,8})(?(open)\))"
 )
 _GROUPED = re.compile(
     r"[1-9]\d{0,2}(?P<mark>[., '’])(?:\d{2,3}(?P=mark))*\d{3}(?:(?!(?P=mark))[.,](?P<part>\d*))?"
@@ -45,7 +46,7 @@ _DATE = re.compile(
     rf"(?:[t ]{_CLOCK})?|{_CLOCK}",
     re.IGNORECASE,
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _LONGEST_NUMBER = 400
 
 
@@ -91,7 +92,7 @@ def as_number(cell: Cell, decimal: str = ".") -> tuple[float, str] | None:
         return None
     digits = found["digits"]
     grouped = _GROUPED.fullmatch(digits)
-    if grouped and not (digits.count(decimal) == 1 and grouped["mark"] == decimal):
+    if grouped and (grouped["part"] is not None or grouped["mark"] != decimal or digits.count(decimal) > 1):
         digits = digits.replace(grouped["mark"], "")
     try:
         value = float(f"{digits.replace(',', '.')}e{found['power'] or 0}")

@@ -2,12 +2,24 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import orjson
 
-from chalknet.core.data.cells import NO_NUMBER, Cell, Cells, as_number, as_text, is_date, is_word, tidy
+from chalknet.core.data.cells import (
+    CURRENCIES,
+    NO_NUMBER,
+    Cell,
+    Cells,
+    as_number,
+    as_text,
+    is_date,
+    is_word,
+    tidy,
+)
 from chalknet.core.data.options import Cure, Note
 from chalknet.core.data.table import Table
 from chalknet.core.fields import LARGEST, LONGEST_NAME, Floats, Ints
@@ -38,12 +50,13 @@ class Reading:
     name: str
     cells: Cells
     decimal: str = "."
-    unit: str = ""
+    sampled: int = SAMPLED
+    _all_text = True
 
     @cached_property
     def sample(self) -> Cells:
         # An odd stride, so that rows that alternate are both seen.
-        return self.cells[:: len(self.cells) // SAMPLED | 1]
+        return self.cells[:: len(self.cells) // self.sampled | 1]
 
     @cached_property
     def joined(self) -> str:
@@ -51,15 +64,27 @@ class Reading:
         try:
             return "\n".join(self.cells)  # type: ignore[arg-type]
         except TypeError:
+            self._all_text = False
             return "\n".join(cell for cell in self.cells if isinstance(cell, str))
+
+    @cached_property
+    def _units(self) -> Counter[str]:
+        """How many of the sampled numbers have each unit."""
+        return Counter(number[1] for cell in self.sample if (number := as_number(cell)))
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit of most numbers. A rare one, as in 5k among plain numbers, may change the value."""
+        return next(
+            (unit for unit, count in self._units.items() if unit and count * 2 >= self._units.total()), ""
+        )
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether most cells are numbers in one unit."""
-        numbers = [number for cell in self.sample if (number := as_number(cell))]
-        units = Counter(unit for _, unit in numbers)
-        agreeing = units[""] + max((count for unit, count in units.items() if unit), default=0)
-        return agreeing * 2 > len(numbers) + sum(map(is_word, self.sample))
+        agreeing = sum(self._units[unit] for unit in {"", self.unit})
+        others = len(self.sample) - self._units.total() and sum(map(is_word, self.sample))
+        return agreeing * 2 > self._units.total() + others
 
     @cached_property
     def has_dates(self) -> bool:
@@ -69,30 +94,38 @@ class Reading:
     @cached_property
     def numbers(self) -> Floats:
         """NaN stands wherever a cell is no usable number."""
-        cells, text = self.cells, self.joined
-        if (
-            text.count("\n") + 1 == len(cells)
-            and self.decimal == ","
-            and "." not in text
-            and isinstance(cells[0], str)
-        ):
-            cells = text.replace(",", ".").split("\n")
-        # float() is far quicker than `as_number`, but it reads 1_0 as 10 and 1.234 one way only.
-        hard = "_" in text or (self.decimal == "," and "." in text)
-        values, failed = ([np.nan] * len(cells), list(range(len(cells)))) if hard else _read_plain(cells)
+        values, failed = self._read_at_once() or ([np.nan] * len(self.cells), list(range(len(self.cells))))
         numbers = np.array(values, dtype=np.float64)
-        if failed:
-            read = {cell: as_number(cell, self.decimal) for cell in {self.cells[row] for row in failed}}
-            found = [read[self.cells[row]] for row in failed]
-            units = Counter(number[1] for number in found if number and number[1])
-            # A unit on a few cells only, as in 5k among plain numbers, may change what they mean.
-            if units and units.most_common(1)[0][1] * 2 >= len(cells) - found.count(None):
-                self.unit = units.most_common(1)[0][0]
-            numbers[failed] = [
-                number[0] if number and number[1] in ("", self.unit) else np.nan for number in found
-            ]
+        read = {cell: as_number(cell, self.decimal) for cell in {self.cells[row] for row in failed}}
+        usable = {cell: number[0] for cell, number in read.items() if number and number[1] in ("", self.unit)}
+        numbers[failed] = [usable.get(self.cells[row], np.nan) for row in failed]
         numbers[~(np.abs(numbers) <= LARGEST)] = np.nan
         return numbers
+
+    def _read_at_once(self) -> tuple[list[float], list[int]] | None:
+        """As `_read_floats`, after rewriting the whole column in plain form, which is quick.
+
+        None if float() might misread a cell, as it does 1_0.
+        """
+        text = original = f"\n{self.joined}\n"
+        if "_" in text:
+            return None
+        if self.unit:
+            before = self.unit in CURRENCIES and "\n" + self.unit in text
+            text = text.replace("\n" + self.unit if before else self.unit + "\n", "\n")
+        for mark in ".,\xa0\u202f".replace(self.decimal, ""):
+            if mark in text and _groups_thousands(mark, self.decimal, text):
+                text = text.replace(mark, "")
+            elif mark == "." and mark in text:
+                return None
+        text = text.replace(self.decimal, ".")
+        if not self.joined or not self._all_text or text.count("\n") != len(self.cells) + 1:
+            return _read_floats(self.cells) if text == original else None
+        # JSON's numbers are read several times faster again.
+        if text.isascii() and not text.encode().translate(None, b"0123456789.+-eE\n"):
+            with suppress(orjson.JSONDecodeError):
+                return orjson.loads("[" + text[1:-1].replace("\n", ",") + "]"), []
+        return _read_floats(text.split("\n")[1:-1])
 
     @cached_property
     def mixes_words(self) -> bool:
@@ -126,7 +159,15 @@ class Reading:
         return categories, np.fromiter(map(codes.__getitem__, self.cells), np.int64, len(self.cells))
 
 
-def _read_plain(cells: Cells) -> tuple[list[float], list[int]]:
+def _groups_thousands(mark: str, decimal: str, text: str) -> bool:
+    """Whether `mark` always stands where it would between thousands."""
+    mark = re.escape(mark)
+    after_zero = r"(?<=[^\d.,]0.)|(?<=[^\d.,]0\d.)|(?<=[^\d.,]0\d\d.)"
+    misplaced = rf"{mark}(?:(?!\d{{3}}(?!\d))|(?<!\d.)|(?<=\d{{4}}.)|{after_zero})"
+    return not re.search(misplaced, text) and not re.search(rf"{re.escape(decimal)}\d*{mark}", text)
+
+
+def _read_floats(cells: Cells) -> tuple[list[float], list[int]]:
     """The cells that float() can read, and the rows of the others."""
     values: list[float] = []
     failed: list[int] = []
@@ -142,7 +183,10 @@ def _read_plain(cells: Cells) -> tuple[list[float], list[int]]:
 
 def read_columns(table: Table, decimal: str | None) -> list[Reading]:
     """The table's columns, each knowing its decimal mark. A guess at that mark is added to the notes."""
-    readings = [Reading(name, cells) for name, cells in zip(table.names, table.columns, strict=True)]
+    sampled = SAMPLED if len(table.names) < 100 else SAMPLED // 6
+    readings = [
+        Reading(name, cells, sampled=sampled) for name, cells in zip(table.names, table.columns, strict=True)
+    ]
     if decimal is not None:
         for reading in readings:
             reading.decimal = "," if decimal == "comma" else "."

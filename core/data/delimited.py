@@ -11,6 +11,7 @@ from itertools import islice
 from chalknet.core.data.cells import is_number
 from chalknet.core.data.options import Cure, Note, Separator, listing
 from chalknet.core.data.table import Grid, check_size, count_words
+from chalknet.core.limits import LIMITS
 from chalknet.core.messages import Message, Refusal
 
 MARKS: dict[str, Separator] = {
@@ -49,7 +50,8 @@ class Fit:
 def split_text(text: str, separator: Separator | None) -> Grid:
     """`text` has plain line feeds."""
     text = text.rstrip(" \t\n,;") if text.endswith(("\n\n", ",\n", ";\n", "\t\n")) else text
-    check_size(max(text.count("\n") - text.count("\n\n"), 1), 0)
+    if (count := text.count("\n")) > LIMITS.max_samples:
+        check_size(count - text.count("\n\n"), 0)
     marks = [mark for mark, name in MARKS.items() if separator in (None, name)]
     if hint := _EXCEL_HINT.match(text):
         text, marks = text[hint.end() - 1 :], marks if separator or hint[1] not in MARKS else [hint[1]]

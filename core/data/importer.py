@@ -72,6 +72,8 @@ def import_data(content: bytes, options: ImportOptions | None = None) -> Importe
         coded = table.targets is not None and options.task is None and _are_codes(with_role(uses, "target"))
         data, kept = _gather(table, uses, task, as_labels=task == "classification" and not coded)
     except Refusal as refusal:
+        if _is_untidy(table) and options == ImportOptions(name=options.name):
+            raise not_a_table() from None
         raise Unusable(refusal, _preview(table, uses)) from None
     preview = _preview(table, uses)
     preview.task, preview.kept = task, int(kept.sum())
@@ -83,15 +85,17 @@ def one_hot(codes: Ints, count: int) -> Floats:
 
 
 def _looks_like_samples(table: Table, readings: list[Reading]) -> bool:
-    """Prose and programs split into cells too, but into no column of numbers or of words that repeat."""
+    """Prose and programs split into cells too, but not into tidy columns of numbers or repeating words."""
     if any(reading.is_numeric for reading in readings):
-        return (
-            len(table.lines) * 2 >= sum(len(note.lines) for note in table.notes if note.code == "titles")
-            or len(table.lines) > 2
-            or table.named
-        )
+        return not _is_untidy(table) or sum(reading.is_numeric for reading in readings) * 2 >= len(readings)
     repeating = [len(set(reading.sample)) * 1.5 <= len(reading.sample) for reading in readings]
-    return sum(repeating) > 1 and len(table.ragged) * 10 <= len(table.lines)
+    return sum(repeating) > 1 and len(table.ragged) * 10 <= len(table.lines) and not _is_untidy(table)
+
+
+def _is_untidy(table: Table) -> bool:
+    """Whether many lines of the file do not have the table's shape."""
+    odd = len(table.ragged) + sum(len(note.lines) for note in table.notes if note.code == "titles")
+    return odd > max(len(table.lines) / 5, 3)
 
 
 def _are_codes(targets: list[Use]) -> bool:
@@ -102,7 +106,7 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
     inputs, targets = with_role(uses, "number", "category"), with_role(uses, "target")
     as_labels = as_labels and len(targets) == 1
     worded = [use for use in inputs if use.role == "category"]
-    if as_labels and (not targets[0].reading.is_numeric or targets[0].reading.mixes_words):
+    if as_labels and (not (target := targets[0].reading).is_numeric or target.mixes_words or target.unit):
         worded += targets
     for use in worded:
         # Count before sorting or coding anything: a column may have a category for every row.
@@ -186,6 +190,11 @@ def _labels(reading: Reading, kept: Flags, worded: bool, notes: list[Note]) -> l
             else repr(value)
             for value in values.tolist()
         ]
+    if len(classes) == 1 < len(places):
+        message = Message(
+            "Every sample has the same “{name}”, so it may be the wrong target.", name=reading.name
+        )
+        notes.append(Note("one_class", message))
     check_limit("target", "outputs", len(classes))
     check_limit("target", "cells", len(classes) * len(places))
     labels: list[Label] = np.array(classes, dtype=object)[places].tolist()

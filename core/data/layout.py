@@ -70,7 +70,10 @@ def find_table(grid: Grid, header: bool | None, known: Collection[str] = ()) -> 
 
 
 def _has_content(row: Row) -> bool:
-    return any(not isinstance(cell, str) or cell.strip() for cell in row)
+    for cell in row:  # noqa: SIM110 (this runs for every row, and any() is three times slower)
+        if not isinstance(cell, str) or cell.strip():
+            return True
+    return False
 
 
 def _filled(row: Row) -> int:
@@ -137,7 +140,12 @@ def _find_header(
     ]
     heading = max(
         worded,
-        key=lambda index: (not _is_units(top[index]), _names_in(top[index], width), index),
+        key=lambda index: (
+            not _is_units(top[index]),
+            _names_in(top[index], width),
+            -count(top[index])[0],
+            index,
+        ),
         default=None,
     )
     if heading is not None and header is False:
@@ -180,7 +188,7 @@ def _names_in(row: Row, width: int) -> tuple[bool, int]:
 def _may_name(row: Row, width: int) -> bool:
     if _is_comment(row):
         return len(row) - (tidy(row[0]) in "#%") == width or len(row) == width
-    return len(row) >= width - 1
+    return len(row) >= width - 1 and not tidy(row[0]).lower().startswith(("@attribute ", "@relation "))
 
 
 def _recurs(row: Row, below: Sequence[Row]) -> bool:

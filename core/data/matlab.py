@@ -26,7 +26,10 @@ _START = re.compile(
 _ASSIGNMENT = re.compile(
     rf"({_NAME}|\[[\w ,~]{{1,200}}\])\s*([-+*/^({{.][^=]*)?=(?!=)\s*(.*)", re.DOTALL | re.ASCII
 )
-_COMMENT = re.compile(r"^[ \t]*%\{[ \t]*\n(?s:.*?)(?:^[ \t]*%\}|\Z)|[%#].*", re.MULTILINE)
+# Comments, and strings: those may hold brackets and per cent signs. A quote after a value transposes it.
+_WORDS = re.compile(
+    r"%\{[ \t]*\n(?s:.*?)(?:%\}|\Z)|%.*|#.*|\.\.\..*\n?|'(?<![\w\])}.']')(?:[^'\n]|'')*+'|\"[^\"\n]*\""
+)
 _BOUNDARY = re.compile(r"[\[\]{}();,\n]")
 _BRACKET = re.compile(r"[\[\]{}()]")
 _OCTAVE = re.compile(
@@ -51,9 +54,7 @@ def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
         text = _OCTAVE.sub(r"\1 = [\n\n\n\n\2]\n", text)
     text = text if text.isascii() else text.translate(_WIDE)
     check_size(text.count("\n") // 2, 0)
-    if "%" in text or "#" in text:
-        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    text = re.sub(r"\.\.\..*\n?", _CONTINUED, text)
+    text = _WORDS.sub(_without_words, text, count=LIMITS.max_samples)
 
     parser, skipped = Parser(), []
     for line, statement in _statements(text):
@@ -92,6 +93,11 @@ def matrix(value: ArrayLike) -> Floats:
         return as_matrix(found)
     flat = np.isscalar(value) or (isinstance(value, list | tuple) and all(map(np.isscalar, value)))
     return as_matrix(np.atleast_2d(value) if flat or hasattr(value, "ndim") else value)
+
+
+def _without_words(found: re.Match[str]) -> str:
+    stand_ins = {".": _CONTINUED, "'": '"…"', '"': '"…"'}
+    return stand_ins.get(found[0][0], "\n" * found[0].count("\n"))
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
@@ -187,7 +193,7 @@ class Parser:
         self._spend(count)
         # Rounding keeps 0:0.1:1 at the numbers that one would type.
         digits = 14 - math.floor(math.log10(max(abs(first), abs(last), 1e-200)))
-        values: Floats = first + step * np.arange(count)[None]
+        values = np.asarray(first + step * np.arange(count)[None], np.float64)
         return np.round(values, digits) if 0 <= digits <= 22 and abs(step) > 10.0 ** (4 - digits) else values
 
     def _spend(self, cells: int) -> None:

@@ -99,7 +99,9 @@ def _choose(variables: Variables, inputs_only: bool) -> list[str]:
         targets = [folded[name] for name in choices if name in folded]
         if inputs in folded and (targets or inputs_only):
             return [folded[inputs]] if inputs_only else [folded[inputs], targets[0]]
-    arrays = {name: value for name, value in variables.items() if isinstance(value, np.ndarray)}
+    arrays = {
+        name: value for name, value in variables.items() if isinstance(value, np.ndarray) and value.size > 1
+    }
     if not arrays:
         customary = (
             variables[folded[name]] for name in ("ans", *PAIRS) if name in folded and len(folded) < 4
@@ -110,9 +112,7 @@ def _choose(variables: Variables, inputs_only: bool) -> list[str]:
         key=lambda name: (arrays[name].dtype != object, arrays[name].size, "target" not in name.lower()),
     )
     fitting = [
-        name
-        for name, array in arrays.items()
-        if name != first and max(array.shape) in arrays[first].shape and array.size > 1
+        name for name, array in arrays.items() if name != first and max(array.shape) in arrays[first].shape
     ]
     if inputs_only or not fitting:
         return [first]

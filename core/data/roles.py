@@ -183,7 +183,7 @@ def choose_task(table: Table, uses: list[Use], task: Task | None) -> Task:
 def _guess_task(target: Reading, notes: list[Note]) -> Task:
     numbers = target.numbers[~np.isnan(target.numbers)]
     values = np.unique(numbers)
-    if not len(values) or not _is_whole(values) or target.unit:
+    if not len(values) or not _is_whole(values) or (target.unit and not target.unit.isalpha()):
         return "regression"
     if set(values[:4]) <= {0, 1} or set(values[:4]) == {-1, 1}:
         return "classification"

@@ -1,7 +1,7 @@
 """Reads a workbook or a .mat file from standard input. `binary.py` runs this as a process of its own.
 
-The libraries for these formats are native code that trusts the file: a damaged one can crash them, and a small
-one can make them ask for gigabytes. This script imports nothing from Chalknet, so that it starts quickly.
+The libraries for these formats are native code that trusts the file: a damaged one can crash them, and a
+small one can make them ask for gigabytes. This script imports nothing from Chalknet, to start quickly.
 """
 
 import contextlib

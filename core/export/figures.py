@@ -65,7 +65,7 @@ def padded(values: Floats) -> tuple[float, float]:
 
 def points(x: Floats, y: Floats, group: int, name: str, hollow: bool = False) -> Figure:
     symbol = SYMBOLS[group % len(SYMBOLS)] + ("-open" if hollow else "")
-    outline = {"width": 1.2 if hollow else 0.6, "color": "white"}
+    outline = {"width": 1.2 if hollow else 0}
     marker = {"symbol": symbol, "color": colour(group), "size": 10 if len(x) < 30 else 7, "line": outline}
     return {
         "type": "scatter",

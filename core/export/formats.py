@@ -1,12 +1,13 @@
 """The table of export formats, which the API and the command line share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from chalknet.core.data.questions import read_questions
 from chalknet.core.export import code, graph, report, sheets, snippets
 from chalknet.core.export.work import FilmedRun, Work
+from chalknet.core.kernels.state import Progress, make_progress
 from chalknet.core.messages import N_, Message, Refusal
 from chalknet.core.model import Model
 
@@ -19,6 +20,8 @@ class Reader:
     translate: Callable[[str], str] = str
     address: str = "http://127.0.0.1:8000"
     stem: str = code.MATLAB_NAME
+    # Set its "cancelled" if they leave.
+    progress: Progress = field(default_factory=make_progress)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,10 @@ def _model(work: Work) -> Model:
 def _predictions(work: Work, reader: Reader) -> bytes:
     model = _model(work)
     if work.file is not None:
-        return sheets.answers_csv(read_questions(model, work.file.content, work.file), model)
-    return sheets.predictions_csv(work.samples(), model)
+        questions = read_questions(model, work.file.content, work.file)
+        return sheets.answers_csv(questions, model, model.predict(questions.inputs, reader.progress))
+    data = work.samples()
+    return sheets.predictions_csv(data, model, model.predict(data.inputs, reader.progress))
 
 
 CSV, TEXT = "text/csv; charset=utf-8", "text/plain; charset=utf-8"
@@ -101,7 +106,7 @@ FORMATS = {
         "report.html",
         "text/html; charset=utf-8",
         "model",
-        lambda work, reader: report.to_html(work, reader.language, reader.translate),
+        lambda work, reader: report.to_html(work, reader.language, reader.translate, reader.progress),
     ),
     "curl": Format(
         N_("curl command"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from chalknet.core.export.figures import INK, Figure, colour, layout, line, packed, padded, plain, points
+from chalknet.core.export.regions import class_margins, prototypes, region
 from chalknet.core.export.sheets import input_columns, target_names
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.kernels.state import make_progress
@@ -198,7 +199,7 @@ def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Calla
     )
     if not problem.kind.supervised:
         scene.draw = lambda model: [
-            _prototypes((model.layers[0].weights - origin) @ down, model.grid, _(N_("Units")))
+            prototypes((model.layers[0].weights - origin) @ down, model.grid, _(N_("Units")))
         ]
         for trace in scene.fixed:
             trace["marker"]["opacity"] = 0.45
@@ -252,8 +253,8 @@ def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Calla
                 }
             ]
         return [
-            base | _region(margin.reshape(size, size), group)
-            for group, margin in enumerate(_margins(model, nets, codes)[: len(classes)])
+            base | region(margin.reshape(size, size), group)
+            for group, margin in enumerate(class_margins(model, nets, codes)[: len(classes)])
         ]
 
     if groups is None:
@@ -261,48 +262,3 @@ def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Calla
             trace["marker"] |= {"color": INK, "size": 6}
     scene.draw, scene.captions = draw, [_SLICE] * (len(origin) > 2)
     return scene
-
-
-def _margins(model: Model, nets: Floats, codes: Floats | None) -> Floats:
-    """For each class, a smooth number that is above zero exactly where that class is the answer."""
-    activation = model.layers[-1].activation
-    if (codes is None and len(nets) > 1) or activation == "softmax":
-        ranked = np.sort(nets, axis=0)
-        margins = nets - np.where(nets == ranked[-1], ranked[-min(len(nets), 2)], ranked[-1])
-        return np.asarray(margins if codes is None else margins[codes.argmax(axis=1)])
-    # The net input at which an output passes the midpoint between its two targets.
-    midpoint = model.threshold if codes is None else (min(codes.min(), 0) + 1) / 2
-    beyond = nets - (
-        midpoint
-        if activation in ("linear", "relu", "ramp")
-        else np.arctanh(midpoint)
-        if activation == "tanh"
-        else 0
-    )
-    signs = np.array([[-1], [1]]) if codes is None else np.where(codes == 1, 1, -1)
-    return np.asarray((signs[:, :, None] * beyond).min(axis=1))
-
-
-def _region(margin: Floats, group: int) -> Figure:
-    # Only where it crosses zero matters, so two bytes a point are enough.
-    scaled = np.round(margin / (np.abs(margin).max() or 1) * 32_000)
-    # Plotly fills the side that fails the constraint.
-    contours = {"type": "constraint", "operation": "<", "value": 0.5}
-    return {
-        "type": "contour",
-        "z": packed(scaled, "i2"),
-        "contours": contours,
-        "fillcolor": colour(group, 0.16),
-        "line": {"color": INK, "width": 1.5},
-    }
-
-
-def _prototypes(places: Floats, grid: list[int] | None, name: str) -> Figure:
-    """The units, joined to their neighbours on a map."""
-    net = places.reshape(grid[0] if grid and len(grid) > 1 else 1, -1, 2)
-    strands = [*net, *(net.transpose(1, 0, 2) if len(net) > 1 else [])]
-    x, y = ([value for strand in strands for value in (*strand[:, axis].tolist(), None)] for axis in (0, 1))
-    return line(x, y, name, width=1) | {
-        "mode": "lines+markers" if grid else "markers",
-        "marker": {"size": 6 if grid else 14, "symbol": "diamond", "color": INK},
-    }

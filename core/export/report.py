@@ -16,7 +16,7 @@ from chalknet.core.export.replay import scene_for
 from chalknet.core.export.sheets import input_columns
 from chalknet.core.export.words import CURVE_NAMES, REPORT_WORDS, SHARE_NAMES, STOP_REASONS, settings_of
 from chalknet.core.export.work import Work
-from chalknet.core.kernels.state import split_layers
+from chalknet.core.kernels.state import Progress, split_layers
 from chalknet.core.messages import N_, Refusal
 from chalknet.core.model import Layer, Model
 from chalknet.core.outcome import answers_of
@@ -25,12 +25,12 @@ from chalknet.core.run import Run
 MOST_FRAMES, CURVE_POINTS, MOST_WEIGHTS, MOST_CONFUSED = 40, 1_000, 150, 12
 
 
-def to_html(work: Work, language: str, _: Callable[[str], str]) -> str:
+def to_html(work: Work, language: str, _: Callable[[str], str], progress: Progress) -> str:
     """`work` has its model. Nothing is trained here, so the report shows the very run that it is given."""
     model = work.model
     assert model is not None
     run = _run_for(work, model)
-    problem = run.problem
+    problem, run.progress = run.problem, progress
     answers = answers_of(run, model)
     last = max([*work.epochs[-1:], *(snapshot.epoch for snapshot in work.snapshots)], default=None)
     # With a validation share, the model is the one from the best epoch.

@@ -26,11 +26,11 @@ def errors_csv(epochs: Sequence[int], curves: dict[str, Floats]) -> bytes:
     )
 
 
-def predictions_csv(data: Data, model: Model) -> bytes:
-    return _csv(_sample_columns(data) + _answer_columns(model, model.predict(data.inputs)))
+def predictions_csv(data: Data, model: Model, answers: Prediction) -> bytes:
+    return _csv(_sample_columns(data) + _answer_columns(model, answers))
 
 
-def answers_csv(questions: Questions, model: Model) -> bytes:
+def answers_csv(questions: Questions, model: Model, answers: Prediction) -> bytes:
     """The user's own table with the answers beside it. A row that could not be used has none."""
     columns: list[Written] = []
     for reading in questions.readings:
@@ -43,9 +43,9 @@ def answers_csv(questions: Questions, model: Model) -> bytes:
             written = {cell: _copied(tidy(cell)) for cell in set(reading.cells)}
             cells = [written[cell] for cell in reading.cells]
         columns.append((reading.name, cells))
-    for name, answers in _answer_columns(model, model.predict(questions.inputs)):
+    for name, cells in _answer_columns(model, answers):
         spread = np.full(len(questions.kept), "", dtype=object)
-        spread[questions.kept] = answers
+        spread[questions.kept] = cells
         columns.append((name, spread.tolist()))
     return _csv(columns)
 

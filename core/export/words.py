@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from chalknet.core.catalogue import CHOICES
 from chalknet.core.messages import N_
 from chalknet.core.run import Run
 
@@ -55,7 +56,7 @@ def settings_of(run: Run, _: Callable[[str], str]) -> list[tuple[str, str]]:
         if isinstance(value, list):
             return ", ".join(map(written, value))
         if isinstance(value, str | int | float) and not isinstance(value, bool):
-            return f"{value:.6g}" if isinstance(value, float) else str(value)
+            return f"{value:.6g}" if isinstance(value, float) else _(CHOICES.get(str(value), str(value)))
         return _(N_("Yes") if value else N_("No"))
 
     return [

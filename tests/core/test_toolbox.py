@@ -46,7 +46,7 @@ def test_newff_fits_a_curve_in_its_own_units(trainer):
     net = tb.newff(tb.minmax(x), [6, 1], ["tansig", "purelin"], trainer)
     net.trainParam.epochs = 2000
     assert tb.mse(tb.sim(tb.train(net, x, np.sin(x)), x) - np.sin(x)) < 0.02
-    assert (tb.init(net, seed=1).b[1] != net.b[1]).all()
+    assert (tb.init(net, seed=1).LW[2, 1] != net.LW[2, 1]).all()
 
 
 def test_the_small_functions():

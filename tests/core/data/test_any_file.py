@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chalknet.core.data.cells import as_number
+from chalknet.core.data.columns import Reading
 from chalknet.core.data.importer import import_data
 from chalknet.core.data.matlab import matrix
 from chalknet.core.data.options import ImportOptions
@@ -143,6 +145,20 @@ def test_numbers_come_back_exactly(rows, marks, quoting):
 @given(matrices, st.sampled_from([" ", ", ", " ...\n "]), st.sampled_from([";", "\n", "; % it's\n"]))
 def test_matlab_numbers_come_back_exactly(rows, between, end):
     assert matrix("[" + end.join(between.join(map(repr, row)) for row in rows) + "]").tolist() == rows
+
+
+@quick
+@given(
+    st.lists(
+        st.text("0123,.,. \xa0-$%me", max_size=9) | st.sampled_from(["1,234", "5.678", "9%", "1.234,5"])
+    ),
+    st.sampled_from(".,"),
+)
+def test_a_column_read_at_once_agrees_with_its_cells(cells, decimal):
+    column = Reading("x", ["1", *cells], decimal)
+    for cell, number in zip(column.cells, column.numbers, strict=True):
+        value, unit = as_number(cell, decimal) or (np.nan, "")
+        np.testing.assert_equal(number, value if unit in ("", column.unit) and abs(value) <= 1e60 else np.nan)
 
 
 def a_name_per_row(rows):

@@ -72,6 +72,10 @@ def test_classes_are_told_from_quantities(values, task):
     assert (imported.preview.task, imported.preview.kept) == (task, len(values))
 
 
+def test_numbered_grades_keep_their_names():
+    assert read("x,y\n1.5,1级\n2,2级\n3,1级\n4,2级").data.labels == ["1级", "2级", "1级", "2级"]
+
+
 def test_the_task_can_be_forced():
     text = "\n".join(f"{row / 7},{row % 3}" for row in range(9))
     assert read(text).data.labels[:3] == [0, 1, 2]
@@ -93,6 +97,10 @@ def test_a_count_is_kept_when_it_is_the_only_input():
         range(30)
     )
     assert roles(read("\n".join(f"{x},{x % 7},{x / 2}" for x in range(30))))[0] == "ignored"
+
+
+def test_a_target_that_never_changes_is_pointed_out():
+    assert [note.code for note in read("1,2,ok\n3,5,ok").preview.notes] == ["one_class"]
 
 
 def test_a_table_of_words():
@@ -161,3 +169,11 @@ def test_the_classics():
     assert sorted(set(flowers.labels)) == ["setosa", "versicolor", "virginica"]
     assert (numerals.inputs.shape, numerals.inputs.max()) == ((1797, 64), 16)
     assert numerals.labels[:10] == list(range(10))
+
+
+def test_the_example_in_the_docs(capsys):
+    page = (Path(__file__).parents[3] / "docs" / "data.md").read_text(encoding="utf-8")
+    program = {}
+    exec(page.split("```python")[1].split("```")[0], program)
+    assert program["result"].labels == ["apple", "banana", "apple"]
+    assert "colour" in capsys.readouterr().out

@@ -123,6 +123,7 @@ def test_the_encoding_can_be_given():
         ("New York   1   2\nRome       3   4\nSan Jose   5   6", [[1], [3], [5]]),
         ('1 2 "a b"\n3 4 "c"\n5 6 "a b"', [[1, 2], [3, 4], [5, 6]]),
         ("#1,5,0\n#2,6,1\n#3,7,1", [[5], [6], [7]]),
+        ("@relation r\n@attribute c {x,y}\n@data\n1,2,x\n3,4,y\n5,6,x", [[1, 2], [3, 4], [5, 6]]),
         ("1.0D+01 0\n2.5D-01 1", [[10], [0.25]]),
     ],
 )
@@ -174,6 +175,16 @@ def test_a_faulty_first_row_is_no_header(first):
     assert [note.lines for note in imported.preview.notes] == [[1]]
 
 
+def test_a_faulty_first_row_does_not_replace_the_header():
+    imported = read("x,y\nabout 1,2\n3,4.5\n5,6")
+    assert (imported.data.columns[0].name, notes(imported)["not_a_number"].lines) == ("x", [2])
+
+
+@pytest.mark.parametrize("decimal", ".,")
+def test_both_marks_in_one_number_leave_no_doubt(decimal):
+    assert as_number("1.200,5", decimal) == as_number("1,200.5", decimal) == (1200.5, "")
+
+
 def test_a_quoted_line_break_keeps_the_line_numbers():
     imported = read('x,y\n1,"a\nb"\n,c\n3,c')
     assert (imported.data.labels, notes(imported)["missing"].lines) == (["a\nb", "c"], [4])
@@ -207,6 +218,7 @@ def test_not_numbers(cell):
         b"[[1, 2], [3, 4]]",
         b"<!doctype html><p>1,2</p>",
         b"hello",
+        b'version = 1\nneeds = ["a"]\n',
         b"hello world",
         b"Dear Ann,\n\nThe results are in, and they look good.\nSee you on Monday, at 9.\n\nBob",
         b"import os\n\nnames = ['a', 'b']\n\ndef f(x):\n    return x + 1\n",
