@@ -43,7 +43,11 @@ def student_urls(settings: Settings) -> list[str]:
     if settings.host in EVERYWHERE:
         hosts = lan_hosts(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
     else:
-        hosts = [] if is_local(settings.host) else [f"[{settings.host}]" if ":" in settings.host else settings.host]
+        hosts = (
+            []
+            if is_local(settings.host)
+            else [f"[{settings.host}]" if ":" in settings.host else settings.host]
+        )
     return [f"http://{host}:{settings.port}{settings.root_path.rstrip('/')}" for host in hosts]
 
 
@@ -59,7 +63,9 @@ def is_local(host: str | None) -> bool:
 def public_url(connection: HTTPConnection) -> str:
     """The start of any link that is meant for others, with no slash at its end."""
     url, settings = connection.url, connection.app.state.settings
-    if (settings.public_url or is_local(url.hostname)) and (urls := student_urls(settings)):
+    # Behind a proxy, this machine's own address and port are no way in.
+    direct = is_local(url.hostname) and "x-forwarded-for" not in connection.headers
+    if (settings.public_url or direct) and (urls := student_urls(settings)):
         return urls[0]
     root = connection.scope.get("root_path", "").rstrip("/")
     return f"{'https' if url.is_secure else 'http'}://{url.netloc}{root}"

@@ -12,7 +12,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from pydantic import ValidationError
 
-from chalknet.app import api, assets, exports, imports, pages, rooms, sharing, stream
+from chalknet.app import api, assets, exports, imports, lessons, pages, rooms, sharing, stream
 from chalknet.app.capacity import Capacity
 from chalknet.app.guard import Guard
 from chalknet.app.refusals import refuse
@@ -61,6 +61,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.add_middleware(
             CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], expose_headers=["*"]
         )
-    for module in (api, stream, imports, exports, assets, pages, sharing, rooms):
+    for module in (api, stream, imports, exports, assets, pages, sharing, rooms, lessons):
         app.include_router(module.router)
     return app

@@ -1,4 +1,4 @@
-"""What links need from the server: its public address, and QR codes. Nothing is stored."""
+"""What links need from the server: its public address, QR codes, and the page to embed. Nothing is stored."""
 
 from io import BytesIO
 
@@ -8,6 +8,7 @@ from starlette.datastructures import URL
 
 from chalknet.app.addresses import is_local, public_url
 from chalknet.app.background import in_thread
+from chalknet.app.pages import render_playground
 from chalknet.app.wire import JsonRoute, reply
 from chalknet.core.fields import Strict
 from chalknet.core.messages import Refusal
@@ -41,3 +42,11 @@ async def qr(asked: QrRequest) -> Response:
 def address(request: Request) -> Response:
     url = public_url(request)
     return reply({"url": url, "local": is_local(URL(url).hostname)})
+
+
+@router.get("/embed")
+def embed(request: Request) -> Response:
+    """The plane and the curve alone, for a frame on another site. It never touches stored work."""
+    empty = {"data": {"inputs": [], "labels": [], "classes": ["A", "B"]}, "network": {"kind": "perceptron"}}
+    boot = {"scratch": True, "embed": True, "without": ["live", "recent"], "experiment": empty, "options": {}}
+    return render_playground(request, "teach/embed.html", boot=boot, embeddable=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from chalknet.app.lessons.formulas import mathml
 from chalknet.app.lessons.lesson import PARTS, Challenge, Languages, Lesson, Step
 from chalknet.app.lessons.prose import html
 from chalknet.app.refusals import detail
@@ -98,6 +99,8 @@ def _read(path: Path, _stamp: int) -> Lesson:
         raise Refusal("", "{file} is not TOML in UTF-8: {cause}.", file=path.name, cause=error) from None
     with _at(path):
         lesson = Lesson.model_validate(content)
+    with _at(path, "chalk"):
+        mathml(lesson.chalk)
     for place, words in words_in(lesson):
         for language, text in words:
             with _at(path, place, language):

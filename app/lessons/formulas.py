@@ -6,7 +6,8 @@ from html import escape
 from chalknet.core.messages import Refusal
 
 SYMBOLS = {
-    **dict(alpha="α", beta="β", gamma="γ", delta="δ", epsilon="ε", eta="η", theta="θ", mu="μ", pi="π"),  # noqa: C408
+    **{"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η", "theta": "θ"},
+    **{"mu": "μ", "pi": "π", "phi": "φ", "omega": "ω"},
     **{"lambda": "λ", "rho": "ρ", "sigma": "σ", "tau": "τ", "Delta": "Δ", "Sigma": "Σ", "partial": "∂"},
     **{"sum": "∑", "cdot": "⋅", "times": "×", "le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "pm": "±"},
     **{"to": "→", "leftarrow": "←", "nabla": "∇", "infty": "∞", "dots": "…", "|": "‖", "%": "%"},
@@ -60,7 +61,7 @@ def _atom(tokens: list[str], leading: bool = False) -> str:
         return f"<mn>{token}</mn>"
     if token.isalpha():
         return f'<mi mathvariant="normal">{token}</mi>' if token in "ΔΣ" else f"<mi>{token}</mi>"
-    form = ' form="prefix"' * (leading and token in "+-−±")
+    form = ' form="prefix"' * (leading and token in "+-−±") + ' lspace="0" rspace="0"' * (token in "|‖")
     return f'<mo stretchy="false"{form}>{escape(SIGNS.get(token, token))}</mo>'
 
 
@@ -74,7 +75,7 @@ def _command(name: str, words: str, tokens: list[str]) -> str:
     if name == "sqrt":
         return f"<msqrt>{_atom(tokens)}</msqrt>"
     if name in FUNCTIONS:
-        return f"<mi>{name}</mi>"
+        return f'<mi class="function">{name}</mi>'
     if name in SPACES:
         return f'<mspace width="{SPACES[name]}"></mspace>'
     raise Refusal("", "Formulas have no \\{name}. Type the symbol itself.", name=name)

@@ -50,7 +50,9 @@ class Trial:
         while run.stop is None and len(updates) < MOST_UPDATES:
             update = visit(run, traced=True)
             updates.append(update | update.pop("trace", {}))
-            for layer, activation in zip(updates[-1].get("layers", ()), self.problem.activations, strict=False):
+            for layer, activation in zip(
+                updates[-1].get("layers", ()), self.problem.activations, strict=False
+            ):
                 layer["slopes"] = _slopes(activation, layer["outputs"])
         return updates
 

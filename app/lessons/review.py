@@ -14,7 +14,8 @@ from chalknet.core.experiment import Experiment
 
 # Subscripts, powers, list marks, links, and names such as 2-1, L2 and ART1.
 _NO_FIGURE = re.compile(
-    r"[_^](?:\{[^}]*\}|\d)|\\frac\{1\}\{2\}|^\s*\d+\. |\]\(.*?\)|(?<![\d.])\d+-\d+(?!\.?\d)|(?<!\\)\b[A-Z]+\d+",
+    r"[_^](?:\{[^}]*\}|\d)|\\frac\{1\}\{2\}|^\s*\d+\. |\]\(.*?\)"
+    r"|(?<![\d.])\d+-\d+(?!\.?\d)|(?<!\\)\b[A-Z]+\d+",
     re.MULTILINE | re.ASCII,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -41,7 +42,7 @@ def _false_claims(place: str, step: Step) -> Iterator[tuple[str, str]]:
                 if not holds(condition, value := trial.measure(name)):
                     yield (
                         f"{where}.{table}.{name}",
-                        f"the lesson says {condition}, but the run gives {value!s:.200}",
+                        f"the run gives {value!s:.200}, not {condition}",
                     )
 
 

@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from markupsafe import Markup
 
 from chalknet.app.api import answer
 from chalknet.app.background import in_thread
 from chalknet.app.lessons.challenge import Attempt, judge, solution_of
 from chalknet.app.lessons.files import LessonFile, shelf
+from chalknet.app.lessons.formulas import mathml
 from chalknet.app.lessons.lesson import Challenge, Languages, Settings, Step
 from chalknet.app.lessons.measures import run_of
 from chalknet.app.lessons.prose import html
@@ -46,7 +48,9 @@ def _contents(request: Request, status: int = 200) -> Response:
             faults.append(fault.message.render(translate))
             continue
         chapter = lesson.chapter.said_in(language) if lesson.chapter else translate(N_("From your lecturer"))
-        chapters.setdefault(chapter, []).append({"name": name, "lesson": lesson})
+        title, summary = (words.said_in(language) for words in (lesson.title, lesson.summary))
+        card = {"name": name, "title": title, "summary": summary, "chalk": Markup(mathml(lesson.chalk))}
+        chapters.setdefault(chapter, []).append(card)
     return render(
         request,
         "teach/contents.html",
@@ -54,7 +58,6 @@ def _contents(request: Request, status: int = 200) -> Response:
         status=status,
         chapters=chapters,
         faults=faults,
-        mathml=lambda formula: html(f"${formula.strip()}$", file.path.parent, inline=True),
     )
 
 

@@ -1,0 +1,64 @@
+// The keys, which a clicker's buttons send too.
+
+import { boot } from "../boot.js";
+import { byId, isTyping } from "../dom.js";
+import { seek } from "../run.js";
+import { state } from "../store.js";
+
+// Going through the buttons means that what a lesson hides has no key either.
+/** @param {string} id */
+const press = (id) => () => byId(id)?.checkVisibility() && byId(id).click();
+
+function forward() {
+  if (state.moment !== null) seek(state.moment + 1);
+  // One click too many must not wipe the result.
+  else if (!state.result || state.result.stop === "epochs") press("step")();
+}
+
+const back = () => seek((state.moment ?? state.history.snapshots.length - 1) - 1);
+/** @param {"togglePresent" | "toggleInside" | "showKeys"} name */
+const lazily = (name) => async () => (await import("./present.js"))[name]();
+
+/** @type {Record<string, () => unknown>} */
+const ALWAYS = {
+  " ": press("train"),
+  arrowright: forward,
+  arrowleft: back,
+  r: press("reset"),
+  n: press("lesson-next"),
+  p: press("lesson-back"),
+  f: lazily("togglePresent"),
+  "?": lazily("showKeys"),
+  "？": lazily("showKeys"),
+};
+/** These scroll an ordinary page. A clicker's "blank" button sends B or a full stop. @type {typeof ALWAYS} */
+const ON_A_SCREEN = {
+  pagedown: forward,
+  arrowdown: forward,
+  pageup: back,
+  arrowup: back,
+  b: ALWAYS[" "],
+  ".": ALWAYS[" "],
+};
+/** @type {typeof ALWAYS} */
+const PRESENTING = { i: lazily("toggleInside"), escape: lazily("togglePresent") };
+
+export function mountKeys() {
+  // Space belongs to a control that was reached by Tab, and not to one that was merely clicked last.
+  let tabbed = false;
+  addEventListener("pointerdown", () => (tabbed = false), true);
+  addEventListener("keydown", (event) => {
+    const key = event.key?.toLowerCase();
+    tabbed ||= key === "tab";
+    const is = (/** @type {string} */ name) => document.body.classList.contains(name);
+    const action = ALWAYS[key] || (is("screen") && ON_A_SCREEN[key]) || (is("present") && PRESENTING[key]);
+    if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (document.querySelector("dialog:modal, :popover-open") || (boot.embed && key === "f")) return;
+    const on = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
+    if (isTyping(event) && !(key.startsWith("page") && on("select"))) return;
+    if (key === " " && (on("[type=checkbox], [type=radio]") || (tabbed && on("button, summary")))) return;
+    if (key.startsWith("arrow") && on("input")) return;
+    event.preventDefault();
+    if (!event.repeat || action === forward || action === back) action();
+  });
+}

@@ -1,0 +1,108 @@
+// A lesson beside the playground. The server has written every step; this shows one, and sets up its experiment.
+
+import { boot } from "../boot.js";
+import { byId, h } from "../dom.js";
+import { layers } from "../extend.js";
+import { redraw, state, update } from "../store.js";
+import { attempt } from "../ui/toast.js";
+import { mountChallenge } from "./challenge.js";
+import { mountSliders } from "./sliders.js";
+import { stage, vary } from "./staging.js";
+
+/** @type {LessonStep[]} */
+const steps = boot.lesson.steps;
+const sections = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".step")]);
+const markers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-go]")]);
+// A step's controls are the playground's own, with the others hidden.
+const shownControls = document.head.appendChild(h("style"));
+const showSliders = mountSliders();
+const challenge = byId("goals") && mountChallenge(steps[steps.length - 1], showFoot);
+/** @type {number} */
+let current = boot.lesson.current;
+
+const atChallenge = () => !!challenge && current === steps.length - 1;
+
+function showFoot() {
+  const last = current === steps.length - 1;
+  byId("lesson-back").disabled = current === 0;
+  byId("lesson-next").hidden = last;
+  byId("lesson-check").hidden = !atChallenge() || challenge.passed();
+  byId("lesson-end").hidden = !last || !byId("lesson-check").hidden;
+  const onPaper = atChallenge() && challenge.asks && !challenge.passed();
+  document.body.classList.toggle("no-training", steps[current].by_hand || onPaper);
+}
+
+/** @param {boolean} all */
+function showSettings(all) {
+  const { controls, by_hand } = steps[current];
+  const names = by_hand ? [] : controls;
+  byId("all-settings").ariaExpanded = String(all);
+  byId("all-settings").hidden = by_hand || atChallenge();
+  byId("setup").hidden = !all && !names.length;
+  byId("setup").classList.toggle("chosen", !all);
+  byId("more").open = !all && names.length > 0;
+  const selectors = names.map((name) => (name === "kind" ? "#setup #kinds" : `#setup .field:has(#setting-${name})`));
+  shownControls.textContent = selectors.map((selector) => `${selector} { --shown: initial }`).join("\n");
+}
+
+/** @param {number} index */
+async function go(index) {
+  const step = steps[index];
+  current = index;
+  document.body.removeAttribute("data-step");
+  for (const [place, section] of sections.entries()) section.hidden = place !== index;
+  for (const [place, marker] of markers.entries()) marker.ariaCurrent = place === index ? "step" : null;
+  for (const button of document.querySelectorAll("[data-try]")) button.ariaPressed = "false";
+  history.replaceState(null, "", index ? `?step=${index + 1}` : location.pathname);
+  byId("lesson-body").scrollTop = 0;
+  challenge?.show(atChallenge());
+  showSettings(false);
+  showFoot();
+  if ((byId("log").ariaPressed === "true") !== step.log) byId("log").click();
+  if (!(await stage(step, step.experiment, { blank: step.blank }))) return;
+  showSliders(step);
+  update({ tab: step.tab ?? state.tab });
+  redraw();
+  document.body.dataset.step = String(index + 1);
+}
+
+/** @param {number} index */
+function turnTo(index) {
+  attempt(() => go(index));
+  // On a phone, this also brings the new text into view.
+  sections[index].querySelector("h3")?.focus();
+}
+
+/** @type {Layer} */
+const probes = {
+  id: "probes",
+  above: true,
+  when: ({ data }) => data.width === 2 && !!steps[current].probes,
+  draw(context, { toPixel, colours }) {
+    const size = 8 * colours.zoom;
+    Object.assign(context, { strokeStyle: colours.accent, lineWidth: 2 * colours.zoom });
+    for (const [x, y] of steps[current].probes ?? [])
+      context.stroke(new Path2D(`M${toPixel(x, y)}m0 ${-size}l${size} ${size} ${-size} ${size} ${-size} ${-size}z`));
+  },
+};
+
+export async function mountLesson() {
+  layers.add(probes);
+  byId("lesson-back").onclick = () => turnTo(current - 1);
+  byId("lesson-next").onclick = () => turnTo(current + 1);
+  byId("all-settings").onclick = () => showSettings(byId("all-settings").ariaExpanded !== "true");
+  for (const [index, marker] of markers.entries())
+    marker.onclick = (event) => {
+      event.preventDefault();
+      turnTo(index);
+    };
+  for (const [index, section] of sections.entries()) {
+    const buttons = [...section.querySelectorAll("[data-try]")];
+    for (const [place, button] of buttons.entries())
+      button.addEventListener("click", () => {
+        for (const other of buttons) other.ariaPressed = String(other === button);
+        attempt(() => vary(steps[index], steps[index].tries[place]));
+      });
+  }
+  await attempt(() => go(current));
+}

@@ -1,0 +1,76 @@
+// An experiment as the fragment of a link, which browsers never send to the server.
+// Format 1 is "v1." and then JSON, compressed by zlib (whose checksum shows damage), in base64url.
+
+import { t } from "../boot.js";
+
+/**
+ * `fingerprint` goes with samples that are given as a preset's name.
+ * @typedef {{experiment: Experiment, task?: Task, name?: string, preset?: Data["preset"], fingerprint?: number,
+ *   classes?: Label[], axes?: Axes, bounds?: Bounds, pace?: Pace | null, watching?: boolean}} Shared
+ */
+
+const FORMAT = 1;
+// Browsers take more, but mail and chat programs cut it.
+export const MOST_CHARACTERS = 32_000;
+const MOST_UNPACKED = 2 ** 21;
+
+export const damaged = () => new Error(t("This link is damaged or cut short, so it was not opened. Ask for it again."));
+
+/** All that `stream` gives, or null as soon as that is over `most` bytes. @param {ReadableStream} stream @param {number} most */
+async function readUpTo(stream, most) {
+  const [reader, chunks] = [stream.getReader(), /** @type {BlobPart[]} */ ([])];
+  for (let size = 0; size <= most; ) {
+    const { done, value } = await reader.read();
+    if (done) return new Blob(chunks);
+    chunks.push(value);
+    size += value.length;
+  }
+  await reader.cancel();
+  return null;
+}
+
+/** The fragment, with its "#", or null if it is too large for a link. @param {Shared} shared */
+export async function pack(shared) {
+  const json = new Blob([JSON.stringify(shared)]);
+  const most = Math.floor((MOST_CHARACTERS * 3) / 4);
+  const packed =
+    json.size <= MOST_UNPACKED && (await readUpTo(json.stream().pipeThrough(new CompressionStream("deflate")), most));
+  if (!packed) return null;
+  const text = btoa(String.fromCharCode(...new Uint8Array(await packed.arrayBuffer())));
+  return `#v${FORMAT}.${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** Throws an Error fit to show. @param {string} fragment @returns {Promise<Shared>} */
+export async function unpack(fragment) {
+  // A link in a sentence often takes the punctuation after it along.
+  const [, format, text] = /^#v(\d+)\.([\w-]+)/.exec(fragment) ?? [];
+  if (Number(format) > FORMAT) throw new Error(t("This link comes from a newer Chalknet. Upgrade to open it."));
+  if (Number(format) !== FORMAT || text.length > MOST_CHARACTERS) throw damaged();
+  try {
+    const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
+    const json = await readUpTo(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+      MOST_UNPACKED,
+    );
+    const shared = JSON.parse((await json?.text()) ?? "");
+    if (shared.experiment.data instanceof Object) return shared;
+  } catch {
+    // Whatever is wrong with it, the cure is the same.
+  }
+  throw damaged();
+}
+
+/** The playground at `base` with `shared` in it. Throws an Error fit to show if it is too large. @param {string} base @param {Shared} shared */
+export async function linkTo(base, shared) {
+  const fragment = await pack(shared);
+  if (!fragment) throw new Error(t("These samples are too many for a link."));
+  return `${base}/${fragment}`;
+}
+
+/** Tells whether a preset still gives the samples that it gave. @param {Settings} data */
+export function fingerprintOf({ inputs, labels, targets }) {
+  let hash = 0;
+  for (const character of JSON.stringify([inputs.flat(), labels, targets?.flat()]))
+    hash = (Math.imul(hash, 31) + character.charCodeAt(0)) | 0;
+  return hash;
+}
