@@ -89,3 +89,22 @@ export function placeholder(panel) {
     return !note.hidden || !netOf(state);
   };
 }
+
+/** A frame that the plane's axes can be drawn in. @param {Bounds} bounds @param {number} width @param {number} height @param {Palette} colours @param {string[]} names */
+export function frameOf(bounds, width, height, colours, names) {
+  const { x, y } = bounds;
+  return /** @type {Frame} */ ({
+    bounds,
+    width,
+    height,
+    colours,
+    ratio: devicePixelRatio,
+    projection: { names },
+    toPixel: (a, b) => [((a - x[0]) / (x[1] - x[0])) * width, ((y[1] - b) / (y[1] - y[0])) * height],
+    fromPixel: (left, top) => [x[0] + (left / width) * (x[1] - x[0]), y[1] - (top / height) * (y[1] - y[0])],
+  });
+}
+
+/** @param {State} state */
+export const trainingCount = ({ data, shares }) =>
+  data.ids.length - [...shares.values()].filter((share) => share !== "train").length;

@@ -1,7 +1,7 @@
 // What each node answers over the plane: small in the diagram, and full size on the plane itself.
 
 import { shadings } from "../extend.js";
-import { forward, isFeedForward } from "../forward.js";
+import { forward, isFeedForward, wire } from "../forward.js";
 import { contour } from "../plane/contour.js";
 import { costOf, gridOf, targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
@@ -38,7 +38,7 @@ function fieldsOf(net, grid) {
           ? { values: margins[index].map((margin) => Math.max(margin, -1e9)), range: [-TINY, TINY], level: 0 }
           : null;
   }
-  const [wired, answer] = [grid.signals, forward(net, grid)];
+  const [wired, answer] = [wire(net, grid), forward(net, grid)];
   return ({ column, index }) => {
     if (column === 0) return aboutZero(row(wired, index));
     const { activation } = net.layers[column - 1];

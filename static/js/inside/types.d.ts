@@ -45,3 +45,57 @@ interface DiagramScene {
   focus?: Part | null;
   chosen?: NodeRef[];
 }
+
+/** One sample's arithmetic, as described in docs/api.md. */
+interface Trace {
+  inputs: number[];
+  targets: number[];
+  errors: number[];
+  layers: (Record<"nets" | "outputs" | "deltas", number[]> &
+    Record<"before" | "changes", number[][]> & { sums?: number[][]; memory?: number[][][] })[];
+  memory?: number[];
+  rate: number;
+  batch: number;
+  position: number;
+}
+
+/** All that the steps are written from. */
+interface Working {
+  net: Net;
+  data: Data;
+  training: Settings;
+  biased: boolean;
+  batch: number;
+  trace: Trace | null;
+  symbols: ReturnType<typeof import("./steps.js").symbolsOf>;
+  /** The neuron to work out in each layer that has too many to show. */
+  picks: number[];
+  digits: number;
+}
+
+/** name = sum = value */
+interface Line {
+  name: string;
+  sum?: string;
+  value: string;
+  becomes?: boolean;
+  /** The value is every neuron's, in brackets. */
+  list?: boolean;
+  apart?: boolean;
+  aside?: string;
+}
+
+interface Step {
+  title: string;
+  rules?: string[];
+  note?: string;
+  lines: Line[];
+  /** How many lines show before the rest are asked for. */
+  most?: number;
+  /** How many at the end show all the same, so that the bias is never out of sight. */
+  tail?: number;
+  inline?: boolean;
+  /** The layer whose neuron can be chosen here. */
+  pick?: number;
+  lit: Lit;
+}

@@ -1,0 +1,277 @@
+// The Surface tab: the error over two weights, the way down it, and a race of three ways to search it.
+
+import { setSettings } from "../actions.js";
+import { t } from "../boot.js";
+import { applicable, kindOf, pick } from "../catalogue.js";
+import { fill, h, setText } from "../dom.js";
+import { currentExperiment, OF_THE_DATA } from "../experiment.js";
+import { watchVisible } from "../extend.js";
+import { formatNumber } from "../format.js";
+import { toModel } from "../net.js";
+import { plain } from "../plotly.js";
+import { hold } from "../rivals.js";
+import { restore } from "../run.js";
+import { spreadRows } from "../samples.js";
+import { state } from "../store.js";
+import { palette } from "../theme.js";
+import { toast } from "../ui/toast.js";
+import { turnableChart } from "./chart3d.js";
+import { isBiased, linkAt, weightName } from "./names.js";
+import {
+  ARROWS,
+  clamp,
+  consume,
+  iconButton,
+  netOf,
+  picker,
+  placeholder,
+  toolbar,
+  trainingCount,
+  upTo,
+} from "./parts.js";
+import { Survey } from "./survey.js";
+import { drawTerrain, heightAt, mapFrame, relief } from "./terrain.js";
+
+const RACERS = ["gradient", "annealing", "genetic"];
+const MOST_OFFERED = 3000;
+// A run that blows up is followed only until its error is this many times what it began with.
+const MOST_GROWTH = 12;
+
+let changed = () => {};
+export const survey = new Survey(() => changed());
+
+/** The places of the weights that training can change. @param {Net} net */
+const freeWeights = (net) =>
+  spreadRows(net.weights.length, MOST_OFFERED).filter((place) => {
+    const { layer, input } = linkAt(net, place);
+    return isBiased(state) || input < net.layers[layer].inputs;
+  });
+
+/** Pinned runs of a network like this one, and then the run on the page. @param {Net} net */
+export function trailsOf(net) {
+  const { history, moment, epoch, pins } = state;
+  const shape = (/** @type {Net} */ { layers, scaling }) => JSON.stringify([layers, !scaling]);
+  const own = [
+    ...history.snapshots.slice(0, moment === null ? undefined : moment + 1).filter((one) => one.epoch <= epoch),
+    { epoch, net },
+  ];
+  const runs = [
+    ...pins
+      .filter((pin) => pin.history.snapshots.length && shape(pin.history.snapshots[0].net) === shape(net))
+      .map(({ name, colour, history, epoch }) => ({ name, colour, history, epoch, snapshots: history.snapshots })),
+    { name: t("this run"), colour: null, history, epoch, snapshots: own },
+  ];
+  return runs.map(({ name, colour, history, epoch, snapshots }) => {
+    const points = snapshots.map(
+      ({ net }) => /** @type {[number, number]} */ (survey.axes.map((place) => net.weights[place])),
+    );
+    const ceiling = MOST_GROWTH * history.errorAt(history.first);
+    const tame = points.filter(
+      (point, n) => !n || !(history.errorAt(snapshots[n].epoch) > ceiling || Math.hypot(...point) > 1e12),
+    );
+    return { name, colour, points, tame, error: history.errorAt(epoch) };
+  });
+}
+
+/** Begin a new run from here, with the other weights as they are. @param {number[]} point */
+function startFrom(point) {
+  const { net, epoch, history, settings, shares, trained, network, origin } = state;
+  if (!net) return;
+  const weights = net.weights.slice();
+  for (const [axis, place] of survey.axes.entries()) weights[place] = point[axis];
+  const start = toModel({ ...net, weights }).layers.map(({ weights, biases }) => ({ weights, biases }));
+  // Given weights would otherwise turn the scaling off.
+  setSettings({ network: { start, ...(kindOf(state).supervised && { scale: !!net.scaling }) } });
+  if (!trained || weights.length <= 4) return;
+  const chosen = state.network;
+  const run = () => {
+    if (state.origin !== origin || state.network !== chosen) return;
+    setSettings({ network: { start: network.start, scale: network.scale } });
+    restore({ net, epoch, history, settings, shares });
+  };
+  toast(t("A new run starts from here."), { actions: [{ label: t("Bring the last one back"), run }] });
+}
+
+/** Gradient descent, annealing and the genetic algorithm, all from this run's starting weights. */
+function race() {
+  const experiment = currentExperiment();
+  const { network } = state;
+  hold(
+    kindOf(state)
+      .rules.filter(({ name }) => RACERS.includes(name))
+      .map(({ name, label }) => {
+        const mine = (state.training.rule ?? RACERS[0]) === name;
+        const names = mine ? applicable(state).training : [...OF_THE_DATA, "epochs", "goal"];
+        const training = { ...pick(state.training, names), rule: name };
+        return [label, { ...experiment, training }, { network, training }];
+      }),
+  );
+}
+
+/** What the picture leaves out, and for LMS how large the rate may be. @param {Net} net @param {number} free */
+function remarks(net, free) {
+  const { stableRate, settings } = state;
+  const rate = settings?.training.learning_rate;
+  const count = trainingCount(state);
+  const measured = survey.surface?.samples ?? count;
+  const limits = { limit: formatNumber(stableRate ?? 0, 4), rate: formatNumber(rate ?? 0, 4) };
+  return [
+    stableRate && t("LMS is stable for η below {limit}; η is {rate}.", limits),
+    free > 2 && t("Other weights are held as they are now."),
+    net.scaling && t("Scaled units."),
+    measured < count && t("Measured on {count} samples.", { count: measured }),
+  ].filter(Boolean);
+}
+
+/** @param {HTMLElement} panel */
+export function mount(panel) {
+  /** @type {[number, number] | null} */
+  let cursor = null;
+  /** @type {number[]} */
+  let free = [];
+  let [shape, solid, listed] = ["", false, ""];
+
+  const names = (/** @type {Net} */ net) => survey.axes.map((place) => weightName(net, state.data, linkAt(net, place)));
+  const measure = () => (kindOf(state).supervised ? t("MSE") : t("Error"));
+  const canvas = h("canvas", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": t("The error surface. Arrows move the cursor, and Enter starts a run there."),
+  });
+  const chart = turnableChart(
+    t("The error surface in 3D. Arrows turn it."),
+    () => {
+      const net = netOf(state);
+      return (
+        net && survey.surface && relief(survey.surface, names(net).map(plain), trailsOf(net), palette(map), measure())
+      );
+    },
+    { x: -0.95, y: -1.55, z: 0.85 },
+  );
+  const pickers = [t("Horizontal axis"), t("Vertical axis")].map((label, axis) =>
+    picker(label, (value) => {
+      const { axes } = survey;
+      survey.choose(axes[1 - axis] === Number(value) ? axes.toReversed() : axes.with(axis, Number(value)));
+      draw();
+    }),
+  );
+  const toggle = h("button", { class: "button small", "aria-pressed": false, onclick: () => flip() }, t("3D"));
+  const racing = h(
+    "button",
+    {
+      class: "button small",
+      title: t("Race gradient descent, simulated annealing and the genetic algorithm from this start"),
+      onclick: race,
+    },
+    t("Race"),
+  );
+  const zoom = h(
+    "div",
+    { class: "map-zoom" },
+    iconButton("plus", t("Zoom in"), () => survey.zoom(1 / 2)),
+    iconButton("minus", t("Zoom out"), () => survey.zoom(2)),
+  );
+  const [legend, note] = [h("div", { class: "legend" }), h("p", { class: "hint surface-note" })];
+  const readout = h("p", { class: "map-readout", role: "status" });
+  const fault = h(
+    "p",
+    { class: "empty" },
+    h("span"),
+    h("button", { class: "button small", onclick: () => survey.retry() }, t("Try again")),
+  );
+  const map = h("div", { class: "inside-main map slate" }, canvas, chart.element, zoom, readout, fault);
+  panel.append(map, legend, note, toolbar(...pickers.map(({ element }) => element), toggle, racing));
+  const nothing = placeholder(panel);
+
+  function flip() {
+    solid = !solid;
+    toggle.ariaPressed = String(solid);
+    draw();
+  }
+
+  /** @param {ReturnType<typeof trailsOf>} trails */
+  function list(trails) {
+    const shown = trails.length > 1 ? trails.filter(({ colour }) => colour !== null || state.trained) : [];
+    const key = shown.map(({ name, colour }) => name + colour).join();
+    const entry = (/** @type {(typeof trails)[0]} */ { name, colour }) =>
+      h(
+        "span",
+        {},
+        h("i", { class: "slate", style: `background: var(--${colour === null ? "accent" : `class-${colour}`})` }),
+        name,
+        h("b"),
+      );
+    if (key !== listed) fill(legend, shown.map(entry));
+    listed = key;
+    for (const [n, value] of legend.querySelectorAll("b").entries()) setText(value, formatNumber(shown[n].error));
+  }
+
+  function draw() {
+    const net = netOf(state);
+    const now = net ? JSON.stringify([net.layers, isBiased(state), !net.scaling, state.origin]) : shape;
+    if (net && now !== shape) {
+      [shape, free, cursor] = [now, freeWeights(net), null];
+      survey.choose(free.slice(0, 2));
+      const choices = free.map(
+        (place) => /** @type {[number, string]} */ ([place, weightName(net, state.data, linkAt(net, place))]),
+      );
+      for (const { offer } of pickers) offer(choices, 0);
+    }
+    const lone = free.length < 2 ? t("A surface needs two weights, and this network has one. Give it a bias.") : "";
+    if (panel.hidden || nothing(state, net ? lone : "") || !net) return;
+    const trails = trailsOf(net);
+    survey.cover(trails.flatMap(({ tame }) => tame));
+    const { surface } = survey;
+    for (const [axis, { element }] of pickers.entries()) element.value = String(survey.axes[axis]);
+    racing.hidden = net.model.kind !== "bp";
+    fault.hidden = !survey.fault;
+    setText(fault.children[0], survey.fault);
+    map.classList.toggle("waiting", !surface || !!survey.fault);
+    [canvas.hidden, chart.element.hidden] = [solid, !solid];
+    list(trails);
+    setText(note, remarks(net, free.length).join(" "));
+    note.classList.toggle("unstable", !!state.stableRate && state.settings?.training.learning_rate >= state.stableRate);
+    if (!surface) return;
+    const error = cursor && heightAt(surface, cursor);
+    const place = cursor?.map((value) => formatNumber(value)).join(", ");
+    const invitation = state.trained || trails.length > 1 ? "" : t("Click to choose a start");
+    setText(readout, solid ? "" : error === null ? invitation : `(${place})  ${measure()} ≈ ${formatNumber(error)}`);
+    if (solid) chart.draw();
+    else drawTerrain(canvas, surface, names(net), trails, cursor);
+  }
+  changed = draw;
+
+  const frame = () => survey.surface && mapFrame(canvas, survey.surface);
+  /** Rounded to what a pixel can tell apart. @param {number} left @param {number} top */
+  function aim(left, top) {
+    const { fromPixel, bounds, width = 1, height = 1 } = frame() ?? {};
+    if (!fromPixel || !bounds) return;
+    const [x, y] = fromPixel(clamp(left, 1, width - 1), clamp(top, 1, height - 1));
+    const round = (/** @type {number} */ value, /** @type {number[]} */ [low, high]) =>
+      Number(value.toFixed(clamp(Math.ceil(-Math.log10((high - low) / 300)), 0, 20)));
+    cursor = [round(x, bounds.x), round(y, bounds.y)];
+    draw();
+  }
+  canvas.addEventListener("pointermove", (event) => aim(event.offsetX, event.offsetY));
+  canvas.addEventListener("click", (event) => {
+    aim(event.offsetX, event.offsetY);
+    if (cursor) startFrom(cursor);
+  });
+  for (const type of ["pointerleave", "blur"]) {
+    canvas.addEventListener(type, () => {
+      cursor = null;
+      draw();
+    });
+  }
+  canvas.addEventListener("keydown", (event) => {
+    const move = ARROWS[event.key];
+    const here = cursor ?? upTo(2).map((axis) => state.net?.weights[survey.axes[axis]] ?? 0);
+    const [left, top] = frame()?.toPixel(here[0], here[1]) ?? [];
+    if (left === undefined || top === undefined || !(move || event.key === "Enter")) return;
+    consume(event);
+    if (move) aim(left + 10 * move[0], top + 10 * move[1]);
+    else if (cursor) startFrom(cursor);
+  });
+  watchVisible(panel, ["net", "data", "status", "history", "pins", "settings", "problem", "connection"], draw);
+  new ResizeObserver(() => requestAnimationFrame(draw)).observe(map);
+}
