@@ -22,7 +22,7 @@ import { listen, state, update } from "./store.js";
 import { toast } from "./ui/toast.js";
 
 // The first two colours are nearly always the classes'.
-const COLOURS = [2, 3, 5, 7, 8, 9, 4, 6];
+const COLOURS = [3, 5, 8, 7, 9, 2, 6, 4];
 const EPOCHS = 300;
 const SECONDS = 3;
 const FACTORS = [0.01, 0.1, 1, 10, 100];

@@ -3,6 +3,7 @@
 import { currentWork, loadWork } from "./actions.js";
 import { t } from "./boot.js";
 import { catalogue } from "./catalogue.js";
+import { ACTIVATIONS } from "./forward.js";
 import { History } from "./history.js";
 import { restore } from "./run.js";
 import { state } from "./store.js";
@@ -54,6 +55,9 @@ function isWhole({ data, network, training, setups, axes, bounds, run }) {
     [bounds.x, bounds.y].every((range) => isRow(range, 2) && range[0] < range[1]) &&
     (!run ||
       (run.net.model.inputs === width &&
+        run.net.layers.every(({ activation }) =>
+          [...Object.keys(ACTIVATIONS), "softmax", "compete"].includes(activation),
+        ) &&
         Number.isInteger(run.epoch) &&
         Number.isInteger(run.first) &&
         Array.isArray(run.errors.train) &&

@@ -3,9 +3,11 @@
 import { clearSamples, editData, redo, setAxes, undo } from "../actions.js";
 import { t } from "../boot.js";
 import { byId, h, icon, refill } from "../dom.js";
+import { formatNumber } from "../format.js";
 import { inputNames } from "../samples.js";
 import { state, update, watch } from "../store.js";
 import { toast } from "../ui/toast.js";
+import { targetRange } from "./field.js";
 import { classMark } from "./marks.js";
 import { chosenLabel, modeOf } from "./pointer.js";
 
@@ -35,7 +37,10 @@ function addClass(label) {
 
 function chips() {
   const { data, tool } = state;
-  if (data.targets && data.width === 2) {
+  if (data.targets && data.width >= 2) {
+    const [least, most] = targetRange(data).map((value) => formatNumber(value));
+    const ramp = h("span", { class: "inline ramp" }, least, h("i"), most);
+    if (data.width > 2) return [h("span", { class: "inline" }, data.target_columns?.[0] ?? "y"), ramp];
     const onchange = (/** @type {any} */ { target }) =>
       Number.isFinite(target.valueAsNumber) && setTool({ value: target.valueAsNumber });
     return [
@@ -45,6 +50,7 @@ function chips() {
         t("Target"),
         h("input", { type: "number", step: "any", value: tool.value, "data-key": "value", onchange }),
       ),
+      ramp,
     ];
   }
   const { classes, spare } = offered(data);
@@ -129,7 +135,15 @@ export function mountTools() {
   let seen = [];
   watch(["data", "tool", "axes"], ({ data, tool, axes }) => {
     byId("clear").disabled = !data.ids.length;
-    const now = [data.classes, data.columns, data.width, data.task, tool, axes];
+    const now = [
+      data.classes,
+      data.columns,
+      data.width,
+      data.task,
+      data.targets && String(targetRange(data)),
+      tool,
+      axes,
+    ];
     if (now.every((value, index) => value === seen[index])) return;
     seen = now;
     refill(byId("classes"), chips());

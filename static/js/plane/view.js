@@ -43,7 +43,7 @@ function glided(now) {
 const trail = {
   id: "trail",
   draw(context, frame, net) {
-    if (!net || !isStraight(net) || state.field || !state.trained || net.layers[0].neurons > 3) return;
+    if (!net || !isStraight(net) || state.field || !state.trained || net.layers[0].neurons > 2) return;
     const end = state.moment ?? state.history.snapshots.length - 1;
     const earlier = state.history.snapshots.slice(Math.max(0, end - TRAIL), end);
 

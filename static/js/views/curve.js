@@ -7,12 +7,12 @@ import { watchVisible } from "../extend.js";
 import { roundStep } from "../format.js";
 import { plain, plot } from "../plotly.js";
 import { extent } from "../samples.js";
-import { state } from "../store.js";
+import { listen, state } from "../store.js";
 import { palette, translucent } from "../theme.js";
 import { seekEpoch } from "./timeline.js";
 
 const BUCKETS = 300;
-const SHORTEST_PAUSE = 100;
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [100, 600];
 const PAUSE_PER_MILLISECOND = 10;
 
 /** The lowest and highest error of each stretch of epochs, so that no spike is lost. @param {Float64Array} errors @param {number} first */
@@ -47,9 +47,12 @@ function chart(element, logarithmic) {
   });
   const kind = kindOf(state);
   const held = [
-    { errors: history.errors("validation"), name: t("validation"), color: colours.low },
-    { errors: history.errors("test"), name: t("test"), color: colours.classes[3] },
-  ].flatMap(({ errors, name, color }) => (errors ? [trace(name, errors, history.first, { color })] : []));
+    { errors: history.errors("validation"), name: t("validation"), color: colours.low, dash: "dash" },
+    { errors: history.errors("test"), name: t("test"), color: colours.classes[3], dash: "dot" },
+  ].flatMap(({ errors, name, color, dash }) =>
+    // Beside pinned runs, a colour means a run.
+    errors ? [trace(name, errors, history.first, pins.length ? { color: colours.accent, dash } : { color })] : [],
+  );
   const name = held.length ? t("training") : pins.length ? t("this run") : kind.supervised ? t("MSE") : kind.measure;
   const own = trace(name, history.errors() ?? new Float64Array(), history.first, {
     color: colours.accent,
@@ -67,7 +70,7 @@ function chart(element, logarithmic) {
 
   const last = Math.max(...traces.map(({ x }) => x.at(-1) ?? 0));
   // While training, the axis grows in round steps and the curve runs along it.
-  const end = Math.max(5, state.status === "running" || pins.some((pin) => !pin.stop) ? roundStep(last + 1) : last);
+  const end = Math.max(5, isGrowing() ? roundStep(last + 1) : last);
   const { goal } = training;
   // A pinned run that blows up leaves by the top, and does not flatten the others.
   const tamed = pinned.flatMap(({ y }) => y.filter((error) => error <= 1.5 * y[0]));
@@ -91,11 +94,12 @@ function chart(element, logarithmic) {
       x: 1,
       xanchor: "right",
       y: 1,
-      yanchor: "bottom",
+      yanchor: "top",
+      bgcolor: translucent(colours.surface, 0.8),
       itemclick: false,
       itemdoubleclick: false,
     },
-    margin: { l: 44 * colours.zoom, r: 14, t: held.length ? 24 * colours.zoom : 8, b: 22 * colours.zoom },
+    margin: { l: 44 * colours.zoom, r: 14, t: 8, b: 22 * colours.zoom },
     xaxis: {
       range: [history.first - end * 0.015, end * 1.015],
       fixedrange: true,
@@ -137,30 +141,41 @@ function chart(element, logarithmic) {
   return { traces: traces.map((line, index) => ({ ...line, showlegend: index <= held.length })), layout };
 }
 
+const isGrowing = () => state.status === "running" || state.pins.some((pin) => !pin.stop);
+
 export function setup() {
   const [element, log] = ["curve", "log"].map(byId);
-  let [busy, again] = [false, false];
+  let [timer, drawn, rest] = [0, 0, 0];
+  let [drawing, stale] = [false, false];
+
   async function draw() {
-    again = busy;
-    if (busy) return;
-    busy = true;
+    [drawing, stale] = [true, false];
     const [began, first] = [performance.now(), !element.on];
     const { traces, layout } = chart(element, log.ariaPressed === "true");
-    const drawn = await plot(element, traces, layout).catch((error) => error.name !== "Error" && reportError(error));
-    if (first && drawn) element.on("plotly_click", (/** @type {any} */ { points }) => seekEpoch(points[0].x));
-    const pause = first ? 0 : Math.min(1000, (performance.now() - began) * PAUSE_PER_MILLISECOND);
-    setTimeout(
-      () => {
-        busy = false;
-        if (again) draw();
-      },
-      Math.max(SHORTEST_PAUSE, state.status === "running" || state.pins.some((pin) => !pin.stop) ? pause : 0),
-    );
+    // With the server away, Plotly cannot load. The next change tries again.
+    const Plotly = await plot(element, traces, layout).catch((error) => error.name !== "Error" && reportError(error));
+    if (first && Plotly) element.on("plotly_click", (/** @type {any} */ { points }) => seekEpoch(points[0].x));
+    drawn = performance.now();
+    rest = first ? 0 : Math.min(LONGEST_PAUSE, (drawn - began) * PAUSE_PER_MILLISECOND);
+    drawing = false;
+    if (stale) schedule();
   }
+
+  // A task of its own keeps Plotly out of the frame that moves the boundary.
+  function schedule() {
+    stale = true;
+    clearTimeout(timer);
+    if (!drawing)
+      timer = setTimeout(draw, drawn + Math.max(SHORTEST_PAUSE, isGrowing() ? rest : 0) - performance.now());
+  }
+
   log.onclick = () => {
     log.ariaPressed = String(log.ariaPressed !== "true");
-    draw();
+    schedule();
   };
-  // A task of its own keeps Plotly out of the frame that moves the boundary.
-  watchVisible(element, ["history", "pins", "moment", "status", "training", "connection"], () => setTimeout(draw));
+  watchVisible(element, ["history", "pins", "moment", "status", "training", "connection"], schedule);
+  // The first moments of a run belong to the boundary.
+  listen(["status"], () => {
+    if (isGrowing()) drawn = performance.now();
+  });
 }
