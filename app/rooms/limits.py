@@ -1,6 +1,6 @@
 """How much live classes may take. Each setting is also read from the environment, as CHALKNET_MAX_ROOMS."""
 
-import time
+from time import monotonic
 
 from pydantic import PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -30,10 +30,10 @@ class Allowance:
 
     def __init__(self, rate: float, burst: float) -> None:
         self.rate, self.burst = rate, max(1, burst)
-        self.left, self.time = self.burst, time.monotonic()
+        self.left, self.time = self.burst, monotonic()
 
     def take(self) -> bool:
-        now = time.monotonic()
+        now = monotonic()
         self.left, self.time = min(self.burst, self.left + (now - self.time) * self.rate), now
         if self.left < 1:
             return False

@@ -74,7 +74,7 @@ export class Board {
 
   redraw = onceAFrame(() => this.#draw(true));
 
-  /** Rings around this student's points, and hollow marks for those on their way. @type {Layer["draw"]} */
+  /** Squares around this student's points (a ring means misclassified), and hollow marks for those on their way. @type {Layer["draw"]} */
   #drawOwn = (context, frame) => {
     const { data, attendee, cursor } = this;
     if (!data) return;
@@ -99,9 +99,8 @@ export class Board {
         context.drawImage(mark, left - size / 2, top - size / 2, size, size);
       }
       context.setLineDash(awaited ? [2, 4] : []);
-      context.beginPath();
-      context.arc(left, top, radius * 1.85 + 3.5, 0, 2 * Math.PI);
-      context.stroke();
+      const half = radius * 1.85 + 2.5;
+      context.strokeRect(left - half, top - half, 2 * half, 2 * half);
     }
     context.setLineDash([]);
     if (cursor) context.stroke(new Path2D(`M${cursor}m-12 0h24m-12-12v24`));

@@ -40,7 +40,7 @@ function erase(left, top) {
   });
   const [nearest] = distances.filter(({ distance }) => distance <= REACH).sort((a, b) => a.distance - b.distance);
   if (nearest) attendee.tap({ take: nearest.tap });
-  else toast(t("Tap one of your own points. They have a yellow ring."));
+  else toast(t("Tap one of your own points. They are in yellow squares."));
 }
 
 /** @param {number} left @param {number} top @param {boolean} erasing */

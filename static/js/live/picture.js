@@ -3,7 +3,7 @@
 import { applicable, kindOf, pick } from "../catalogue.js";
 import { targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
-import { scoreIn } from "../plane/score.js";
+import { assess, scoreIn } from "../plane/score.js";
 import { classIndices, spreadRows } from "../samples.js";
 import { state } from "../store.js";
 import { hasPlane, placed, placedBy, takesTaps } from "./ledger.js";
@@ -87,7 +87,9 @@ export function shapeOf() {
 export function momentOf() {
   const { epoch, status, trained, history, result, moment } = state;
   const weights = drawnNet()?.weights;
-  const score = scoreIn(moment === null ? result : null) ?? state.score;
+  // The plane measures the score, but not while its tab is behind the slides.
+  const measured = document.hidden ? assess(state.net, state.data, state.shares, 7e5).score : state.score;
+  const score = scoreIn(moment === null ? result : null) ?? measured;
   return {
     // Unscaled inputs in large units need every digit, and only small networks are trained on those.
     weights: weights && Array.from(weights, (weight) => (weights.length > 32 ? rounded(weight, 5) : weight)),
