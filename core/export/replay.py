@@ -199,7 +199,7 @@ def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Calla
     )
     if not problem.kind.supervised:
         scene.draw = lambda model: [
-            prototypes((model.layers[0].weights - origin) @ down, model.grid, _(N_("Units")))
+            prototypes((model.layers[0].weights - origin) @ down, model.grid, _(N_("Prototypes")))
         ]
         for trace in scene.fixed:
             trace["marker"]["opacity"] = 0.45
