@@ -55,7 +55,12 @@ function row(net, link, point) {
       change(link, value);
     },
   });
-  return h("label", { title: name }, h("span", {}, name), input);
+  return h(
+    "label",
+    { title: name, class: link.input === net.layers[link.layer].inputs && "bias" },
+    h("span", {}, name),
+    input,
+  );
 }
 
 /** @param {{point(link: LinkRef | null): void, closed(): void}} on */

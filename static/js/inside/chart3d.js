@@ -15,7 +15,8 @@ const SHARE = 1 / 6;
 export function turnableChart(label, describe, eye) {
   const element = h("div", { class: "chart", tabindex: 0, role: "application", "aria-label": label });
   let [busy, due, held] = [false, false, false];
-  let camera = { eye, center: { x: 0, y: 0, z: -0.2 } };
+  /** @type {{eye: typeof eye, center?: typeof eye}} */
+  let camera = { eye };
 
   async function draw() {
     due = true;
@@ -30,7 +31,20 @@ export function turnableChart(label, describe, eye) {
       const faint = `rgb(${channels(surface).map((value, c) => Math.round(0.72 * value + 0.28 * channels(muted)[c]))})`;
       for (const axis of layout.scene ? ["xaxis", "yaxis", "zaxis"] : [])
         Object.assign(layout.scene[axis], { gridcolor: faint, zeroline: false });
-      const scene = layout.scene && { margin: { l: 0, r: 0, t: 0, b: 0 }, scene: { ...layout.scene, camera } };
+      // Plotly fits a scene to the height alone.
+      const fit = Math.min(1, element.clientWidth / element.clientHeight / 1.35);
+      const aspectratio = Object.fromEntries(
+        Object.entries(layout.scene?.aspectratio ?? {}).map(([axis, size]) => [axis, size * fit]),
+      );
+      const scene = layout.scene && {
+        margin: { l: 0, r: 0, t: 0, b: 0 },
+        scene: {
+          ...layout.scene,
+          aspectmode: "manual",
+          aspectratio,
+          camera: { ...camera, center: camera.center ?? { x: 0, y: 0, z: -0.2 * fit } },
+        },
+      };
       await plot(element, traces, { ...layout, ...scene }, { scrollZoom: false });
       const chart = /** @type {any} */ (element);
       chart.removeAllListeners("plotly_relayout");

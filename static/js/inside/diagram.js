@@ -28,6 +28,7 @@ function fitted(context, text, width) {
 function drawNodes({ context, layout, scene, colours }, pictures, column) {
   const { nodes, size, bias } = layout.columns[column];
   const competing = scene.net.layers[0].activation === "compete";
+  const chalk = palette(byId("board"));
   const marked = [...(scene.chosen ?? []), ...(scene.focus && "column" in scene.focus ? [scene.focus] : [])];
   /** @param {Point} point @param {number} side @param {boolean} round */
   const outline = ({ x, y }, side, round) => {
@@ -40,21 +41,22 @@ function drawNodes({ context, layout, scene, colours }, pictures, column) {
     outline(node, size, false);
     if (pictures && size > 9) context.clip();
     context.translate(node.x - size / 2, node.y - size / 2);
-    const pictured = !!pictures?.(context, { column, index }, size);
+    pictures?.(context, { column, index }, size);
     context.restore();
-    if (!pictured) {
+    if (!pictures) {
       outline(node, size * 0.9, true);
-      Object.assign(context, { fillStyle: colours.muted }).fill();
       Object.assign(context, {
-        fillStyle: colours.surface,
-        textAlign: "center",
-        font: fontFor("y", size * 0.55, colours),
-      });
+        fillStyle: chalk.surface,
+        strokeStyle: colours.muted,
+        lineWidth: Math.min(1, size / 8),
+      }).fill();
+      context.stroke();
+      Object.assign(context, { fillStyle: chalk.ink, textAlign: "center", font: fontFor("y", size * 0.55, colours) });
       if (column && size >= 24)
         context.fillText(competing ? namesOf(scene.net, scene.data)[1][index] : "Σ", node.x, node.y);
     }
     if (!marked.some((mark) => mark.column === column && mark.index === index)) continue;
-    outline(node, size * (pictured ? 1 : 0.9) + 4, !pictured);
+    outline(node, size * (pictures ? 1 : 0.9) + 4, !pictures);
     Object.assign(context, { strokeStyle: colours.accent, lineWidth: 2 }).stroke();
   }
   if (!bias) return;
@@ -146,7 +148,9 @@ export class Diagram {
       bottom: height - (this.small ? 3 : feedback?.length ? 26 * zoom : 18 * zoom),
       margins: this.small ? [0, 0] : [left, competing ? 64 : right],
       pitch: this.small ? 0 : Math.max(60, header.pitch),
-      largest: this.small ? 16 : clamp(height / 4.6, 40, 60) * zoom,
+      largest: this.small
+        ? clamp(width / (2.4 * names.length), 4, 16)
+        : clamp(Math.min(height / 4.6, width / 8), 40, 60) * zoom,
     });
     this.sheet.style.width = `${this.layout.width}px`;
     this.canvas.style.width = `${width}px`;

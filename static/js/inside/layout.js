@@ -13,7 +13,7 @@ const BIAS_SLOT = 0.7;
  * @property {number} top
  * @property {number} bottom
  * @property {[number, number]} margins
- * @property {number} pitch the least distance between the middles of columns
+ * @property {number} pitch the least distance between the middles of two hidden columns
  * @property {number} largest the most that a node's side may be
  */
 
@@ -94,7 +94,12 @@ export function arrange({ model, layers }, biased, room) {
   /** @type {[number, number]} */
   const margins = [columns[0].across > 1 ? 0 : room.margins[0], last.across > 1 ? 0 : room.margins[1]];
   const gaps = tabled.map((table, layer) =>
-    Math.max(table ? room.largest * 1.4 : 14, room.pitch - columns[layer].half - columns[layer + 1].half),
+    Math.max(
+      room.largest * (table ? 1.4 : 0.4),
+      (layer && layer < layers.length - 1 ? room.pitch : Math.min(room.pitch, 60)) -
+        columns[layer].half -
+        columns[layer + 1].half,
+    ),
   );
   const total = (/** @type {number[]} */ values) => values.reduce((sum, value) => sum + value, 0);
   const least = total([...margins, ...gaps, ...columns.map(({ half }) => 2 * half), 8]);

@@ -23,7 +23,7 @@ export const diagram = new Diagram({
     state.net?.model.kind !== "bp" || state.net.layers.length === 1
       ? { height: 0, pitch: 0 }
       : fingers.matches
-        ? { height: 44, pitch: state.net.layers.length > 2 ? 108 : 0 }
+        ? { height: 44, pitch: 106 }
         : { height: 24, pitch: 76 },
 });
 

@@ -25,9 +25,9 @@ const MOST_CLASSES = 12;
 /** @typedef {[number, number][]} Ranges @typedef {import("./planes.js").Flat} Flat */
 
 /** @param {number[]} values @returns {[number, number]} */
-function padded(values) {
+function padded(values, share = 0.08) {
   const [low, high] = extent(values);
-  const margin = 0.08 * (high - low) || 0.5;
+  const margin = share * (high - low) || 0.5;
   return [low - margin, high + margin];
 }
 
@@ -169,7 +169,8 @@ export function mount(panel) {
     const { choices } = axesOf(net, column);
     const [xaxis, yaxis, zaxis] = axes.map((axis, n) => ({
       title: { text: plain(choices.find(([key]) => key === axis)?.[1] ?? "") },
-      range: box[n],
+      // Lines that lie exactly on the edge of a scene are cut off.
+      range: padded(box[n], 0.01),
       nticks: 5,
       visible: !!axis,
     }));

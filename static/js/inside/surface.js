@@ -10,7 +10,7 @@ import { formatNumber } from "../format.js";
 import { toModel } from "../net.js";
 import { plain } from "../plotly.js";
 import { hold } from "../rivals.js";
-import { restore } from "../run.js";
+import { reset, restore, setPace } from "../run.js";
 import { spreadRows } from "../samples.js";
 import { state } from "../store.js";
 import { palette } from "../theme.js";
@@ -33,6 +33,7 @@ import { Survey } from "./survey.js";
 import { drawTerrain, heightAt, mapFrame, relief } from "./terrain.js";
 
 const RACERS = ["gradient", "annealing", "genetic"];
+const SLOW = 8;
 const MOST_OFFERED = 3000;
 // A run that blows up is followed only until its error is this many times what it began with.
 const MOST_GROWTH = 12;
@@ -102,7 +103,9 @@ function race() {
       .map(({ name, label }) => {
         const mine = (state.training.rule ?? RACERS[0]) === name;
         const names = mine ? applicable(state).training : [...OF_THE_DATA, "epochs", "goal"];
-        const training = { ...pick(state.training, names), rule: name };
+        // Only the whole batch goes straight down this surface.
+        const batch = name === "gradient" && !mine ? { batch: "all" } : {};
+        const training = { ...pick(state.training, names), ...batch, rule: name };
         return [label, { ...experiment, training }, { network, training }];
       }),
   );
@@ -165,6 +168,13 @@ export function mount(panel) {
     },
     t("Race"),
   );
+  // The stream sends weights about 30 times a second, so at speed the path skips epochs, and hides a zigzag.
+  const slowly = () => [setPace({ unit: "epoch", speed: SLOW }), reset({ running: true, keepNet: true })];
+  const replay = h(
+    "button",
+    { class: "button small", title: t("Start again slowly enough for the path to show every epoch"), onclick: slowly },
+    t("Replay slowly"),
+  );
   const zoom = h(
     "div",
     { class: "map-zoom" },
@@ -180,7 +190,7 @@ export function mount(panel) {
     h("button", { class: "button small", onclick: () => survey.retry() }, t("Try again")),
   );
   const map = h("div", { class: "inside-main map slate" }, canvas, chart.element, zoom, readout, fault);
-  panel.append(map, legend, note, toolbar(...pickers.map(({ element }) => element), toggle, racing));
+  panel.append(map, legend, note, toolbar(...pickers.map(({ element }) => element), toggle, racing, replay));
   const nothing = placeholder(panel);
 
   function flip() {
@@ -224,6 +234,7 @@ export function mount(panel) {
     const { surface } = survey;
     for (const [axis, { element }] of pickers.entries()) element.value = String(survey.axes[axis]);
     racing.hidden = net.model.kind !== "bp";
+    replay.hidden = net.model.kind !== "linear" || state.history.snapshots.length > state.history.length - 2;
     fault.hidden = !survey.fault;
     setText(fault.children[0], survey.fault);
     map.classList.toggle("waiting", !surface || !!survey.fault);

@@ -99,11 +99,10 @@ export class Survey {
     if (!known || (!this.#zoomed && outside(known))) {
       const least = net.model.kind === "bp" ? (net.weights.length <= 6 ? 12 : 4) : 1.5;
       this.#ranges = [0, 1].map((n) => {
-        const [low, high] = around(
-          points.map((point) => point[n]),
-          least,
-        );
-        return [Math.min(low, known?.[n][0] ?? low), Math.max(high, known?.[n][1] ?? high)];
+        const values = points.map((point) => point[n]);
+        if (!known) return around(values, least);
+        const [low, high] = around(values, 0);
+        return [Math.min(low, known[n][0]), Math.max(high, known[n][1])];
       });
     }
     const ranges = /** @type {Ranges} */ (this.#ranges);

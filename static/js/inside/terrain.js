@@ -174,7 +174,7 @@ export function relief(surface, names, trails, colours, measure) {
     xaxis: { ...axis(names[0]), range: [x[0], x.at(-1)] },
     yaxis: { ...axis(names[1]), range: [y[0], y.at(-1)] },
     zaxis: { ...axis(measure), type: steep ? "log" : "linear" },
-    aspectmode: "manual",
+
     aspectratio: { x: 1.25, y: 1.25, z: 0.7 },
   };
   return [[land, ...lines], { scene }];

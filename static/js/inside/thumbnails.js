@@ -1,7 +1,7 @@
 // What each node answers over the plane: small in the diagram, and full size on the plane itself.
 
-import { shadings } from "../extend.js";
-import { forward, isFeedForward, wire } from "../forward.js";
+import { forward, isFeedForward, leads, wire } from "../forward.js";
+import { matrices } from "../net.js";
 import { contour } from "../plane/contour.js";
 import { costOf, gridOf, targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
@@ -23,20 +23,20 @@ function aboutZero(values) {
   return { values, range: [-reach, reach], level: 0 };
 }
 
-/** Run the network once over `grid`, and give a way to read any node's field from that. @param {Net} net @param {Batch} grid @returns {(node: NodeRef) => Values | null} */
+/** Run the network once over `grid`, and give a way to read any node's field from that. @param {Net} net @param {Batch} grid @returns {(node: NodeRef) => Values} */
 function fieldsOf(net, grid) {
   const row = (/** @type {Float64Array} */ all, /** @type {number} */ index) =>
     all.subarray(index * grid.count, (index + 1) * grid.count);
   if (net.layers[0].activation === "compete") {
-    const regions = shadings.active()[0]?.source(net, state)?.evaluate(grid);
-    const margins =
-      regions && "margins" in regions && regions.margins.length === net.layers[0].neurons && regions.margins;
+    const nearness = matrices(net)[0].map((prototype) => {
+      const near = new Float64Array(grid.count);
+      for (const [at, value] of grid.signals.entries())
+        near[at % grid.count] -= (value - prototype[Math.floor(at / grid.count)]) ** 2;
+      return near;
+    });
+    const margins = leads(nearness);
     return ({ column, index }) =>
-      column === 0
-        ? aboutZero(row(grid.signals, index))
-        : margins
-          ? { values: margins[index].map((margin) => Math.max(margin, -1e9)), range: [-TINY, TINY], level: 0 }
-          : null;
+      column ? { values: margins[index], range: [-TINY, TINY], level: 0 } : aboutZero(row(grid.signals, index));
   }
   const [wired, answer] = [wire(net, grid), forward(net, grid)];
   return ({ column, index }) => {
@@ -63,7 +63,7 @@ export const hasFields = (net) =>
 /** A node's output, for the plane. @param {Net} net @param {NodeRef} node @returns {FieldSource} */
 export const sourceOf = (net, node) => ({
   cost: costOf(net),
-  evaluate: (grid) => fieldsOf(net, grid)(node) ?? { values: new Float64Array(grid.count), range: [-1, 1] },
+  evaluate: (grid) => fieldsOf(net, grid)(node),
 });
 
 /** With one input, a node's output is a curve. It is drawn to fill a box. @param {Values} field @param {number} size @param {number} width @param {number} height */
@@ -94,7 +94,6 @@ export function thumbnails(net, columns, chalk) {
   // Thin pastel turns grey on slate, so the tint is a deeper shade of the chalk.
   const [cold, warm] = [low, high].map((colour) => colour.map((channel) => 255 * (channel / 255) ** 1.7));
   for (const [number, field] of fields.entries()) {
-    if (!field) continue;
     const [least, most] = field.range;
     for (let at = 0, to = 4 * number * size * size; at < size * size; at++, to += 4) {
       const lean = (2 * (field.values[at] - least)) / (most - least) - 1;
@@ -109,17 +108,16 @@ export function thumbnails(net, columns, chalk) {
   atlas.getContext("2d")?.putImageData(image, 0, 0);
   const firsts = columns.map((_, column) => nodes.findIndex((node) => node.column === column));
 
-  /** Fills the square from (0, 0) to (side, side), and says whether it could. @param {CanvasRenderingContext2D} context @param {NodeRef} node @param {number} side */
+  /** Fills the square from (0, 0) to (side, side). @param {CanvasRenderingContext2D} context @param {NodeRef} node @param {number} side */
   return (context, { column, index }, side) => {
     const number = firsts[column] + index;
     const field = fields[number];
-    if (!field) return false;
+
     context.drawImage(atlas, 1.5, number * size + 1.5, size - 3, size - 3, 0, 0, side, side);
     Object.assign(context, { strokeStyle: chalk.ink, lineWidth: projection.graph ? 1.5 : Math.min(1.3, side / 24) });
     const step = side / (size - 3);
     if (projection.graph) context.stroke(curveOf(field, size, side, side));
     else if (field.level !== undefined && side >= 14 && column > 0)
       context.stroke(contour(field.values, size, step, step, field.level));
-    return true;
   };
 }
