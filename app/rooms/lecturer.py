@@ -9,7 +9,9 @@ from chalknet.app.rooms.messages import FROM_LECTURER, LEAD, State
 from chalknet.core.messages import Refusal
 
 # The server times the batches, because a browser slows the timers of a tab that is behind the slides.
-BATCH_SECONDS = 0.04
+BATCH_SECONDS = 0.03
+# Each batch ends in a send to every phone, so a large class gets fewer and fuller ones.
+BATCH_SECONDS_A_STUDENT = 0.00016
 # Each state may go to hundreds of phones, so a flood is read no faster than this.
 STATE_SECONDS = 0.005
 
@@ -39,6 +41,6 @@ async def serve_lecturer(line: Line, hall: Hall, code: str) -> None:
         while await seat.has_news.wait():
             seat.has_news.clear()
             await line.send(room.news_for_lecturer())
-            await asyncio.sleep(BATCH_SECONDS)
+            await asyncio.sleep(max(BATCH_SECONDS, BATCH_SECONDS_A_STUDENT * len(room.students)))
 
     await attend(room, seat, listen(), tell())

@@ -15,6 +15,9 @@ from chalknet.app.rooms.messages import Point, State, Taps
 from chalknet.app.wire import dumps
 from chalknet.core.messages import Refusal
 
+# A round of sends costs the same whatever it holds, so a frame waits this long for points to travel with.
+FRAME_SECONDS = 0.08
+
 Reason = Literal["absent", "full", "refused", "replaced", "moved", "ended", "expired"]
 
 
@@ -56,8 +59,13 @@ class Room:
         self.accounts: dict[str, bytes] = {}
         self.active = time.monotonic()
         self.closed: Reason | None = None
+        self._woken = 0.0
+        self._later: asyncio.TimerHandle | None = None
 
     def wake(self) -> None:
+        if self._later:
+            self._later.cancel()
+        self._woken, self._later = time.monotonic(), None
         for student in self.students.values():
             student.has_news.set()
 
@@ -118,8 +126,13 @@ class Room:
                 student.changes = None
             else:
                 student.changes |= changes
-            if changes or state.parts or state.whole or student.id in state.accounts:
+            if student.id in state.accounts:
                 student.has_news.set()
+        if changes or state.whole:
+            self.wake()
+        elif state.parts and not self._later:
+            wait = self._woken + FRAME_SECONDS - time.monotonic()
+            self._later = asyncio.get_running_loop().call_later(wait, self.wake)
 
     def _keep(self, state: State, changes: dict[int, Point | None]) -> None:
         """All of `state`, or none of it."""

@@ -1,10 +1,12 @@
 // The lecturer's plane on a student's phone.
 
 import { reducedMotion } from "../dom.js";
+import { layers } from "../extend.js";
 import { answerOf, gridOf } from "../plane/field.js";
 import { sprite } from "../plane/marks.js";
 import { Plane, radiusOf } from "../plane/plane.js";
 import { assess } from "../plane/score.js";
+import { update } from "../store.js";
 import { onceAFrame } from "./frames.js";
 import { MOST_RIPPLES, ripple } from "./ripple.js";
 
@@ -65,6 +67,7 @@ export class Board {
       this.data = parts.scene?.data ? dataOf(parts.scene.data, [...rows.values()]) : null;
     if (message.net || message.frame) {
       this.#net = netOf(parts);
+      if (message.net?.layers?.[0].activation === "compete") import("../kinds/territory.js").then(this.redraw);
       const from = this.#shown?.weights;
       const alike = from?.length === this.#net?.weights.length && parts.frame?.trained && !reducedMotion.matches;
       this.#glide = from && alike ? { from, began: performance.now() } : null;
@@ -118,6 +121,8 @@ export class Board {
         ? { ...target, weights: target.weights.map((weight, i) => weight * share + glide.from[i] * (1 - share)) }
         : target;
     this.#shown = net;
+    // Competing units are drawn by the playground's own layers, which read the store.
+    update({ data, trained: !!frame?.trained, network: { kind: net?.model.kind ?? "" } });
     this.plane.draw({
       data,
       bounds: scene.bounds,
@@ -126,7 +131,7 @@ export class Board {
       untrained: !frame?.trained,
       wrong: frame?.trained ? assess(target, data, new Map(), 7e5).wrong : [],
       moving,
-      layers: [{ id: "own", above: true, draw: this.#drawOwn }],
+      layers: [...layers.active(), { id: "own", above: true, draw: this.#drawOwn }],
     });
     if (share < 1) this.redraw();
     else if (moving) this.#timer = setTimeout(() => this.#draw(false), SETTLE);

@@ -2,6 +2,7 @@
 // tap that comes twice counts once. A point's `owner` is "tag.student.tap".
 
 import { editData } from "../actions.js";
+import { isSignal } from "../kinds/suit.js";
 import { targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
 import { newId, withoutSamples, withSamples } from "../samples.js";
@@ -9,11 +10,10 @@ import { state } from "../store.js";
 
 export const MOST_CLASS_POINTS = 5000;
 
-/** Whether `data` is drawn as points on a plane. @param {Data} data */
-export const hasPlane = ({ task }) => ["classes", "numbers", "clusters"].includes(task);
+/** Whether the samples are drawn as points on a plane. */
+export const hasPlane = () => ["classes", "numbers", "clusters"].includes(state.data.task) && !isSignal(state);
 
-/** @param {Data} data */
-export const takesTaps = (data) => hasPlane(data) && data.width <= 2;
+export const takesTaps = () => hasPlane() && state.data.width <= 2;
 
 /** The samples that this class placed. @param {Live.Ledger} ledger @param {Data} data */
 export const placed = ({ tag }, { owners = [], ids }) =>
@@ -36,7 +36,7 @@ export function placedBy(ledger, data) {
 function sampleAt([x, y, value]) {
   const { data, bounds, axes } = state;
   const within = (/** @type {number} */ n, /** @type {number[]} */ [low, high]) => n >= low && n <= high;
-  if (!takesTaps(data) || !within(x, bounds.x) || !within(y, bounds.y)) return null;
+  if (!takesTaps() || !within(x, bounds.x) || !within(y, bounds.y)) return null;
   const { lift, graph } = projectionOf(data, axes);
   const inputs = lift(x, y);
   if (data.labels) return data.classes?.[value] === undefined ? null : { inputs, label: data.classes[value] };

@@ -58,8 +58,7 @@ const confirmEnd = (lecture) =>
 
 /** @param {Lecture} lecture @param {number} count */
 function hint({ ledger }, count) {
-  if (!takesTaps(state.data))
-    return t("Students can watch. To let them add points, choose data with one or two inputs.");
+  if (!takesTaps()) return t("Students can watch. To let them add points, choose data with one or two inputs.");
   if (ledger.training === "waiting") return t("Press Train, and the network will follow the students' points.");
   return count ? t("Point at a student to see their points.") : t("The network will follow the students' points.");
 }

@@ -74,13 +74,18 @@ function press(event) {
 }
 
 async function takeCopy() {
-  const [{ data }, setup] = [board, attendee.parts.scene?.setup];
-  if (!data || !setup) return;
-  const { network, training, watching } = setup;
-  const experiment = { data: { ...toApiData(data), width: data.width }, network, training };
+  const [{ data }, { scene }] = [board, attendee.parts];
+  if (!data || !scene?.setup) return;
+  const { network, training, watching } = scene.setup;
+  const experiment = {
+    data: { ...toApiData(data), width: data.ids.length ? undefined : data.width },
+    network,
+    training,
+  };
   await loadStrings();
   const { linkTo } = await import("../teach/link.js");
-  location.assign(await linkTo(url(""), { experiment, task: data.task, watching }));
+  const { task, classes } = data;
+  location.assign(await linkTo(url(""), { experiment, task, classes, watching, axes: [0, 1], bounds: scene.bounds }));
 }
 
 plane.canvas.addEventListener("click", (event) => tapAt(...plane.locate(event), choice.erasing));

@@ -18,7 +18,7 @@ const rounded = (value, digits) => Number(value.toPrecision(digits));
 /** Every point of the class, and of a large table an even share. @param {Live.Ledger} ledger @returns {Live.Row[]} */
 export function rowsOf(ledger) {
   const { data, axes } = state;
-  if (!hasPlane(data)) return [];
+  if (!hasPlane()) return [];
   const theirs = new Set(placed(ledger, data).map((point) => point.row));
   const own = [...data.ids.keys()].filter((row) => !theirs.has(row));
   const [{ project }, classes] = [projectionOf(data, axes), classIndices(data)];
@@ -42,7 +42,7 @@ export function accountsOf(ledger) {
 function setupOf(ledger) {
   const { data, network, training, watching } = state;
   const thinned = data.ids.length - placed(ledger, data).length > MOST_OWN_POINTS;
-  if (!takesTaps(data) || thinned || (data.targets?.[0]?.length ?? 1) > 1) return null;
+  if (!takesTaps() || thinned || (data.targets?.[0]?.length ?? 1) > 1) return null;
   const names = applicable(state);
   const small = (state.net?.weights.length ?? 0) <= MOST_WEIGHTS;
   return {
@@ -57,13 +57,13 @@ export function sceneOf(ledger) {
   const { data, axes, bounds } = state;
   const kind = kindOf(state);
   const shown = pick(data, ["task", "width", "plain", "classes", "codes", "columns", "target_columns"]);
-  if (hasPlane(data) && data.width > 2)
+  if (hasPlane() && data.width > 2)
     Object.assign(shown, { width: 2, columns: projectionOf(data, axes).names.map((name) => ({ name })) });
   return {
-    data: hasPlane(data) ? /** @type {any} */ ({ ...shown, targets: data.targets && [] }) : null,
+    data: hasPlane() ? /** @type {any} */ ({ ...shown, targets: data.targets && [] }) : null,
     bounds,
     range: targetRange(data),
-    placing: takesTaps(data),
+    placing: takesTaps(),
     open: ledger.open,
     cap: ledger.cap,
     measure: kind.supervised ? null : kind.measure,
@@ -71,8 +71,7 @@ export function sceneOf(ledger) {
   };
 }
 
-const drawnNet = () =>
-  hasPlane(state.data) && state.net && state.net.weights.length <= MOST_WEIGHTS ? state.net : null;
+const drawnNet = () => (hasPlane() && state.net && state.net.weights.length <= MOST_WEIGHTS ? state.net : null);
 
 /** The network without its weights. @returns {Live.Shape | {}} */
 export function shapeOf() {

@@ -46,10 +46,10 @@ export class Publisher {
    * @param {boolean} booked whether the ledger has changed @param {number} phones
    */
   publish(booked, phones) {
-    const { data, axes } = state;
+    const { data, axes, network } = state;
     const now = performance.now();
-    const moved = data !== this.#seen.data || axes !== this.#seen.axes;
-    this.#seen = { data, axes };
+    const moved = data !== this.#seen.data || axes !== this.#seen.axes || network !== this.#seen.network;
+    this.#seen = { data, axes, network };
     const { put, drop } = moved ? this.#points() : { put: [], drop: [] };
     const accounts = moved || booked ? differing(this.#accounts, accountsOf(this.ledger)) : [];
     /** @type {[string, object][]} */

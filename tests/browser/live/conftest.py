@@ -1,0 +1,78 @@
+"""A lecturer and phones, each in a browser profile of its own."""
+
+import pytest
+from playwright.sync_api import expect
+
+# What the browser itself logs while a server is away, or a room has yet to reopen.
+OUTAGE = ("WebSocket connection", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "ERR_INTERNET", "404", "429", "502")
+# As on a classroom's plain HTTP, where loopback alone would count as secure.
+INSECURE = """for (const name of ["subtle", "randomUUID"]) delete Crypto.prototype[name];
+    delete Navigator.prototype.clipboard; delete Navigator.prototype.locks;"""
+
+
+class Phone:
+    def __init__(self, tab):
+        self.tab = tab
+
+    def __getattr__(self, name):
+        return getattr(self.tab, name)
+
+    def touch(self, across, down):
+        """Tap at shares of the plane's width and height."""
+        self.drawn()
+        box = self.locator("#plane").bounding_box()
+        self.touchscreen.tap(box["x"] + across * box["width"], box["y"] + down * box["height"])
+        self.drawn()
+
+    def shows(self, points, awaited=0):
+        expect(
+            self.locator(f"body[data-connection=live][data-points='{points}'][data-awaited='{awaited}']")
+        ).to_be_attached()
+
+    def says(self, text):
+        expect(self.locator("#standing")).to_contain_text(text)
+
+
+class Classroom:
+    def __init__(self, visit, base, **options):
+        self.visit, self.base = visit, base
+        self.lecturer = visit(base=base, before=INSECURE, **options)
+        self.lecturer.until("state.net")
+        self.own = self.lecturer.read("state.data.ids.length")
+        self.lecturer.click("#action-class")
+        self.link = self.lecturer.get_attribute("#invitation a", "href")
+        self.code = self.link.rpartition("/")[2]
+        self.lecturer.click("#invitation .primary")
+        self.counts(0)
+        self.tabs = [self.lecturer]
+
+    def join(self, **options):
+        options = {"size": (390, 844), "has_touch": True, "before": INSECURE} | options
+        phone = Phone(self.visit(f"/join/{self.code}", base=self.base, wait=False, **options))
+        expect(phone.locator("#pad")).to_be_visible()
+        self.tabs.append(phone)
+        return phone
+
+    def expect_outage(self):
+        for tab in self.tabs:
+            tab.allow(*OUTAGE)
+
+    def counts(self, joined):
+        presence = self.lecturer.locator("#panel-class .presence[data-live=true]")
+        expect(presence).to_contain_text(f"{joined} ")
+
+    def points(self, count):
+        """Wait until the lecturer has this many of the class's points, and return their inputs."""
+        owned = "state.data.inputs.filter((_, row) => state.data.owners?.[row])"
+        self.lecturer.until(f"{owned}.length === {count}")
+        return self.lecturer.read(owned)
+
+
+@pytest.fixture
+def start_class(visit, server):
+    return lambda base=server, **options: Classroom(visit, base, **options)
+
+
+@pytest.fixture
+def room(start_class):
+    return start_class()

@@ -1,0 +1,140 @@
+"""No point is lost or doubled, whoever goes away."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+# The page's sockets, with a switch that loses whatever they would send.
+MUTABLE = """const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) { if (!window.muted) send.call(this, text); };"""
+KEPT = json.loads((Path(__file__).parent / "kept-format-1.json").read_text("utf-8"))
+
+
+def test_a_student_who_reloads_keeps_their_points_and_their_unsent_taps(room):
+    phone = room.join(before=MUTABLE)
+    phone.touch(0.2, 0.2)
+    phone.shows(room.own + 1)
+    phone.evaluate("window.muted = true")
+    phone.touch(0.3, 0.3)
+    phone.shows(room.own + 1, awaited=1)
+    phone.reload()
+    phone.shows(room.own + 2)
+    room.counts(1)
+    phone.press("Take back my last point")
+    phone.shows(room.own + 1)
+
+
+def test_a_lecturer_who_reloads_before_storing_or_answering_a_tap_counts_it_once(room):
+    lecturer, phone = room.lecturer, room.join()
+    lecturer.train()
+    phone.touch(0.1, 0.1)
+    room.points(1)
+    lecturer.until("state.status === 'done'")
+    lecturer.run("storage.js", "m.setKeeping(false)")
+    lecturer.evaluate("WebSocket.prototype.send = () => {}")
+    phone.press("Take back my last point")
+    phone.touch(0.15, 0.2)
+    phone.touch(0.1, 0.3)
+    before = room.points(2)
+    phone.shows(room.own + 1, awaited=3)
+
+    lecturer.reload()
+    phone.shows(room.own + 2)
+    lecturer.ready()
+    assert room.points(2) == before
+    lecturer.until("state.status === 'done'")
+    room.counts(1)
+
+
+def test_a_class_carries_on_after_a_server_restart(start_class, start_server):
+    with start_server() as first:
+        room = start_class(first.url)
+        lecturer, ann, bo = room.lecturer, room.join(), room.join()
+        room.expect_outage()
+        lecturer.settings({"kind": "bp"}, {"epochs": 100_000})
+        lecturer.press("Train")
+        lecturer.get_by_label("Points each").select_option("3")
+        ann.touch(0.2, 0.2)
+        bo.shows(room.own + 1)
+    ann.says("Reconnecting")
+    ann.touch(0.3, 0.3)
+    bo.touch(0.4, 0.4)
+    epoch = lecturer.read("state.epoch")
+    with start_server(port=first.port):
+        for phone in (ann, bo, room.join()):
+            phone.shows(room.own + 3)
+        assert len({tuple(point) for point in room.points(3)}) == 3
+        expect(ann.locator("#tally")).to_have_text("Your points: 2 of 3")
+        lecturer.until(f"state.status === 'running' && state.epoch > {epoch}")
+        room.expect_outage()
+
+
+def test_a_closed_tab_s_class_is_carried_on_in_another_and_only_one_tab_leads(room, visit):
+    first, phone = room.lecturer, room.join()
+    phone.touch(0.2, 0.2)
+    room.points(1)
+    second = room.lecturer = visit(beside=first)
+    second.press("Start a class")
+    second.click("dialog .primary")
+    expect(first.locator(".toast")).to_contain_text("Another tab now leads this class.")
+    second.close()
+    phone.says("Waiting for the lecturer")
+    phone.touch(0.3, 0.3)
+
+    room.lecturer = visit(beside=first)
+    room.lecturer.preset("xor")
+    room.lecturer.press("Start a class")
+    room.lecturer.click("dialog .primary")
+    phone.shows(room.own + 2)
+
+
+def test_a_code_scanned_twice_is_one_student(room):
+    first = room.join()
+    first.touch(0.2, 0.2)
+    second = room.join(beside=first)
+    first.says("another tab")
+    second.touch(0.3, 0.3)
+    room.points(2)
+    first.press("Use this tab")
+    first.says("Tap the plane")
+    first.touch(0.4, 0.4)
+    first.shows(room.own + 3)
+    expect(first.locator("#tally")).to_have_text("Your points: 3 of 10")
+    room.counts(1)
+
+
+def test_a_phone_that_wakes_with_a_dead_socket_dials_again(room):
+    phone = room.join(
+        before="window.sockets = []; WebSocket = class extends WebSocket { "
+        "constructor(address) { super(address); sockets.push(this); } }"
+    )
+    phone.evaluate("() => { sockets[0].onmessage = sockets[0].send = () => {}; }")
+    phone.touch(0.2, 0.2)
+    phone.evaluate("""() => {
+        const now = Date.now;
+        Date.now = () => now() + 60_000;
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    assert phone.evaluate("sockets.length") == 2
+    phone.shows(room.own + 1)
+
+
+def test_records_of_format_1_still_carry_a_class_on(visit):
+    code = KEPT["class"]["code"]
+
+    def storing(kind):
+        record = f"JSON.stringify({{...{json.dumps(KEPT[kind])}, saved: Date.now()}})"
+        return (
+            f"localStorage['chalknet.{kind}.{code}'] = {record}; sessionStorage['chalknet.led'] = '{code}';"
+        )
+
+    lecturer = visit(before=storing("class"))
+    expect(lecturer.locator("#panel-class .presence")).to_have_text("0 joined")
+    phone = visit(f"/join/{code}", before=storing("student"), wait=False)
+    expect(phone.locator("#tally")).to_have_text("Your points: 2 of 5")
+    expect(phone.locator("body")).to_have_attribute("data-awaited", "0")
+    assert lecturer.read("state.data.inputs.filter((_, row) => state.data.owners[row])") == [
+        [0.25, 0.5],
+        [-0.5, 0.75],
+    ]
