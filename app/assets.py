@@ -17,6 +17,8 @@ from chalknet.app.translations import LANGUAGES, messages
 
 STATIC = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png"}
+# Has Chrome compile a script on the thread that downloads it, and not on the one that takes clicks.
+COMPILE_EARLY = b"//# allFunctionsCalledOnLoad\n"
 FOR_GOOD = "public, max-age=31536000, immutable"
 
 _IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
@@ -115,7 +117,7 @@ def plotly_path() -> str:
 @cache
 def plotly_script() -> Asset:
     path = _plotly_package().locate_file("plotly/package_data/plotly.min.js")
-    return Asset(Path(str(path)).read_bytes(), MEDIA_TYPES[".js"])
+    return Asset(COMPILE_EARLY + Path(str(path)).read_bytes(), MEDIA_TYPES[".js"])
 
 
 @router.get("/assets/plotly-{version}.js")

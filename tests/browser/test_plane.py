@@ -167,3 +167,18 @@ def test_a_hundred_thousand_samples_of_twenty_inputs_train(tab):
     assert 7 in tab.read("state.axes")
     tab.press("Train")
     tab.until("state.status === 'done' && state.score.value > 0.9")
+
+
+def test_repainting_around_changed_points_gives_the_same_picture_as_painting_them_all(tab):
+    tab.preset("moons", samples=1500)
+    same = """(() => {
+        const paint = (points, data) => points.picture(view.plane.frame, data).toDataURL();
+        const [points, { ids }] = [new m.Points(), state.data];
+        const moved = samples.withChange(state.data, ids[5], {inputs: [0.1, 0.1]});
+        const added = samples.withSamples(moved, [{id: 1, inputs: [0.5, -0.5], label: "A"}]);
+        const steps = [state.data, moved, added, samples.withoutSamples(added, new Set([ids[1400]]))];
+        return steps.map((data) => paint(points, data) === paint(new m.Points(), data));
+    })()"""
+    tab.run("plane/view.js", "void (window.view = m)")
+    tab.run("samples.js", "void (window.samples = m)")
+    assert tab.run("plane/points.js", same) == [True] * 4

@@ -7,7 +7,8 @@ import { isFeedForward, predict, threshold } from "../forward.js";
 import { toModel } from "../net.js";
 import { state, watch } from "../store.js";
 import { classMark } from "./marks.js";
-import { isStraight, MOST_DRAWN } from "./plane.js";
+import { isStraight } from "./plane.js";
+import { MOST_DRAWN } from "./points.js";
 import { projectionOf } from "./projection.js";
 
 /** @param {number} value */

@@ -2,15 +2,16 @@
 
 import { isFeedForward, threshold } from "../forward.js";
 import { dot, toModel } from "../net.js";
-import { classIndices, spreadRows } from "../samples.js";
-import { channels, palette } from "../theme.js";
+import { spreadRows } from "../samples.js";
+import { palette } from "../theme.js";
 import { drawAxes } from "./axes.js";
-import { answerOf, graphOf, shade, survey, targetRange } from "./field.js";
+import { answerOf, graphOf, shade, survey } from "./field.js";
 import { drawGrain } from "./grain.js";
-import { sprite } from "./marks.js";
+import { Points, radiusOf } from "./points.js";
 import { projectionOf } from "./projection.js";
 
-export const MOST_DRAWN = 20_000;
+export { radiusOf };
+
 const [QUICK, FINE] = [1.2e6, 8e6];
 
 /**
@@ -29,16 +30,6 @@ const [QUICK, FINE] = [1.2e6, 8e6];
 
 /** Whether each neuron's boundary is a straight line. @param {Net} net */
 export const isStraight = (net) => net.layers.length === 1 && isFeedForward(net) && !net.model.features?.length;
-
-/** Points are smaller where there are many. @param {Data} data @param {Frame} frame */
-export const radiusOf = ({ ids }, { width, colours }) =>
-  Math.round(
-    2 *
-      Math.max(
-        1.5,
-        Math.min(7, 16 / ids.length ** 0.24) * Math.max(colours.zoom, Math.min(1.35, Math.sqrt(width / 560))),
-      ),
-  ) / 2;
 
 /** Rings around rows. @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Data} data @param {number[]} rows @param {number} radius */
 export function ring(context, frame, data, rows, radius) {
@@ -72,34 +63,6 @@ function cachedPicture() {
     }
     return canvas;
   };
-}
-
-/** @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Scene} scene */
-function drawPoints(context, frame, { data, shares }) {
-  const { colours, ratio, projection } = frame;
-  const radius = radiusOf(data, frame) * ratio;
-  const classes = classIndices(data);
-  const [least, most] = targetRange(data);
-  const [low, middle, high] = [colours.low, colours.ink, colours.high].map(channels);
-  const colourOf = (/** @type {number} */ row) => {
-    if (data.labels) return colours.classes[classes[row] % colours.classes.length];
-    if (!data.targets || projection.graph) return data.targets ? colours.classes[0] : colours.ink;
-    const lean = Math.round((16 * (data.targets[row][0] - least)) / (most - least) - 8) / 8;
-    return `rgb(${middle.map((value, channel) => value + Math.abs(lean) * ((lean < 0 ? low : high)[channel] - value))})`;
-  };
-  context.resetTransform();
-  const marks = [new Map(), new Map()];
-  const rows = spreadRows(data.ids.length, MOST_DRAWN);
-  // A prime stride visits every row out of order, so that no class is buried under the one that comes last.
-  for (let n = 0; n < rows.length; n++) {
-    const row = rows[rows.length > 500 ? (n * 104_729) % rows.length : n];
-    const [colour, hollow] = [colourOf(row), !!shares?.size && (shares.get(data.ids[row]) ?? "train") !== "train"];
-    const key = data.labels ? classes[row] : colour;
-    const mark = marks[Number(hollow)].get(key) ?? sprite(classes[row] ?? 0, radius, colour, colours.surface, hollow);
-    marks[Number(hollow)].set(key, mark);
-    const [left, top] = frame.toPixel(...projection.project(data.inputs[row], data.targets?.[row]));
-    context.drawImage(mark, Math.round(left * ratio - mark.width / 2), Math.round(top * ratio - mark.width / 2));
-  }
 }
 
 /** Each neuron's weight vector, standing on its line and pointing to the side where it fires. @param {CanvasRenderingContext2D} context @param {Frame} frame @param {Net} net @param {number} level */
@@ -139,7 +102,7 @@ export class Plane {
   /** Where things were last drawn. @type {Frame | null} */
   frame = null;
   #axes = cachedPicture();
-  #points = cachedPicture();
+  #points = new Points();
 
   /** The canvas takes its size from CSS, and its colours from its parent. @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -215,10 +178,7 @@ export class Plane {
       }),
     );
     drawLayers(false);
-    const drawSamples = () =>
-      stamp(
-        this.#points(frame, [data, frame.projection, scene.shares], (picture) => drawPoints(picture, frame, scene)),
-      );
+    const drawSamples = () => stamp(this.#points.picture(frame, data, scene.shares));
     // A crowd would hide the boundary, so it goes underneath.
     const crowded = data.ids.length > 1000;
     if (crowded) drawSamples();
