@@ -12,7 +12,7 @@ const MOST_LISTED = 12;
 
 /** Exactly, where that is short. @param {number} value */
 export const showNumber = (value) =>
-  String(value).length <= 11 ? String(value).replaceAll("-", "−") : formatNumber(value, 6);
+  String(value).length <= 10 ? String(value).replaceAll("-", "−") : formatNumber(value, 5);
 
 /** NaN unless it is plainly a number: "1,234" could be either of two. @param {string} text */
 function toNumber(text) {

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 
 // In ems.
-const [NARROWEST, WIDEST, LETTER] = [6.4, 12, 0.6];
+const [NARROWEST, WIDEST, LETTER] = [7.5, 12, 0.6];
 // What is drawn beyond each edge, so that scrolling shows no gap.
 const SPARE = 100;
 
@@ -25,6 +25,9 @@ export class Grid {
   onopen = () => {};
   #id = `grid-${++grids}`;
   #rows = h("div", { class: "grid-rows", role: "rowgroup" });
+  /** The rows in the document, and the columns that they hold. @type {Map<number, HTMLElement>} */
+  #painted = new Map();
+  #across = "";
   #size = { height: 28, gutter: 40, edges: [0] };
 
   /** @param {string} label */
@@ -34,7 +37,7 @@ export class Grid {
       { class: "grid", role: "grid", tabindex: 0, "aria-label": label, "aria-multiselectable": true },
       this.#rows,
     );
-    this.element.addEventListener("scroll", () => this.#paint());
+    this.element.addEventListener("scroll", () => this.#paint(true));
     this.element.addEventListener("keydown", (event) => this.#press(event));
     // On the way down, because a running network repaints the cell before a click could end on it.
     this.element.addEventListener("mousedown", (event) => this.#point(event));
@@ -123,7 +126,8 @@ export class Grid {
     if (again && !event.shiftKey) this.onopen();
   }
 
-  #paint() {
+  /** After mere scrolling, rows that are still in view are kept. */
+  #paint(scrolled = false) {
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.element;
     const { count, columns, number } = this.sheet;
     const { height, edges } = this.#size;
@@ -141,14 +145,25 @@ export class Grid {
       style: `width: ${edges[column + 1] - edges[column]}px; margin-left: ${column === across[0] ? edges[column] : 0}px`,
       ...more,
     });
-    const head = h(
-      "div",
-      { role: "row", "aria-rowindex": 1, class: "grid-head" },
-      h("div", { role: "columnheader", "aria-colindex": 1 }, "#"),
-      across.map((j) => h("div", cell("columnheader", j, { title: columns[j].name }), h("span", {}, columns[j].name))),
-    );
-    const rows = Array.from({ length: bottom - top }, (_, n) => top + n).map((row) =>
-      h(
+    const painted = this.#painted;
+    if (!scrolled || this.#across !== across.join()) {
+      this.#across = across.join();
+      painted.clear();
+      const name = (/** @type {number} */ j) =>
+        h("div", cell("columnheader", j, { title: columns[j].name }), h("span", {}, columns[j].name));
+      const corner = h("div", { role: "columnheader", "aria-colindex": 1 }, "#");
+      fill(this.#rows, h("div", { role: "row", "aria-rowindex": 1, class: "grid-head" }, corner, across.map(name)));
+    }
+    for (const [row, element] of painted) if ((row < top || row >= bottom) && painted.delete(row)) element.remove();
+    for (let row = bottom - 1; row >= top; row--) {
+      if (painted.has(row)) continue;
+      const cells = across.map((j) => {
+        const shown = columns[j].show(row);
+        const more = { id: `${this.#id}-${row}-${j}`, class: row === this.row && j === this.column && "cursor" };
+        const content = typeof shown === "string" ? h("span", {}, shown) : shown;
+        return h("div", cell("gridcell", j, { ...more, "aria-readonly": !columns[j].write }), content);
+      });
+      const element = h(
         "div",
         {
           role: "row",
@@ -157,15 +172,10 @@ export class Grid {
           style: `top: ${(row + 1) * height}px`,
         },
         h("div", { role: "rowheader", "aria-colindex": 1 }, number?.(row) ?? row + 1),
-        across.map((j) => {
-          const shown = columns[j].show(row);
-          const more = { id: `${this.#id}-${row}-${j}`, class: row === this.row && j === this.column && "cursor" };
-          const content = typeof shown === "string" ? h("span", {}, shown) : shown;
-          return h("div", cell("gridcell", j, { ...more, "aria-readonly": !columns[j].write }), content);
-        }),
-      ),
-    );
-    fill(this.#rows, head, rows);
+        cells,
+      );
+      painted.set(row, this.#rows.insertBefore(element, painted.get(row + 1) ?? null));
+    }
     if (this.cell) this.element.setAttribute("aria-activedescendant", this.cell.id);
     else this.element.removeAttribute("aria-activedescendant");
   }

@@ -4,11 +4,9 @@
 import { extent } from "../samples.js";
 
 const [SIDE, BLOCK] = [32, 4];
-// Measured on the data set: whatever the digit, it is about this wide and has about this much ink. So a 1 is fat.
-const [WIDTH, INK] = [21, 312];
+// Measured on the data set: its digits are up to about this wide, and all have about this much ink. So a 1 is fat.
+const [WIDTH, INK] = [20, 312];
 const [THINNEST, THICKEST] = [3, 9];
-// A narrow digit is widened, but a 1 must not turn into its own wobbles.
-const MOST_WIDENING = 1.5;
 
 /** @typedef {[number, number][]} Stroke */
 
@@ -16,7 +14,7 @@ const MOST_WIDENING = 1.5;
 function fit(strokes, pen) {
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => extent(strokes.flat().map((point) => point[axis])));
   const down = (SIDE - pen) / (Math.max(bottom - top, (right - left) / 2) || 1);
-  const across = Math.min(down * MOST_WIDENING, (WIDTH - pen) / (right - left));
+  const across = Math.min(down, (WIDTH - pen) / (right - left));
   return strokes.map((stroke) =>
     stroke.map(([x, y]) => [SIDE / 2 + (x - (left + right) / 2) * across, SIDE / 2 + (y - (top + bottom) / 2) * down]),
   );

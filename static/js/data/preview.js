@@ -92,9 +92,9 @@ function summaryOf({ data, rows, kept = 0 }) {
 
 /** @param {Reading} reading @param {string} name @param {HTMLDialogElement} dialog */
 async function use(reading, name, dialog) {
-  const { experiment, task } = await starter(reading);
+  const { experiment, ...options } = await starter(reading);
   if (!dialog.open) return;
-  loadExperiment(experiment, { task, name: name || t("Pasted table") });
+  loadExperiment(experiment, { ...options, name: name || t("Pasted table") });
   const [kind, share] = [kindOf(state).label, experiment.training?.test];
   announce(
     share

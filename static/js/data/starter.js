@@ -5,20 +5,32 @@ import { fromExperiment } from "../samples.js";
 
 // With more samples than this, a fifth can be spared for a test, and a hidden layer has enough to learn from.
 const FEW = 100;
+// The page runs more than this flat out.
+const MANY = 2000;
 const TEST_SHARE = 0.2;
 const MOST_DELAYS = 12;
 const MOST_PATTERNS = 50;
-const STRAIGHT = 0.95;
+// A hidden layer is worth having if it explains this much more of the variance than a line does.
+const WORTHWHILE = 0.05;
+// Few samples make short epochs, and take thousands of them.
+/** @type {Pace} */
+const BRISK = { unit: "epoch", speed: 500 };
 
-/** Whether a network with no hidden layer is enough. The server tries it. @param {Experiment} experiment */
-async function suffices(experiment) {
-  const linear = experiment.network.kind === "linear";
-  const training = linear ? { rule: "least_squares" } : {};
-  const result = await api("/api/train", { ...experiment, training }).catch(() => null);
-  return linear ? result?.metrics.train.r2 >= STRAIGHT : result?.stop === "converged";
+/** @param {Experiment} experiment */
+const tryOut = (experiment) => api("/api/train", experiment).catch(() => null);
+
+/** Whether a network with no hidden layer is enough. The server tries it. @param {Settings} data @param {string} kind @param {boolean} scale */
+async function suffices(data, kind, scale) {
+  if (kind === "perceptron") return (await tryOut({ data, network: { kind, scale } }))?.stop === "converged";
+  const results = await Promise.all([
+    tryOut({ data, network: { kind }, training: { rule: "least_squares" } }),
+    tryOut({ data, network: { kind: "bp" } }),
+  ]);
+  const [straight, bent] = results.map((result) => result?.metrics.train.r2 ?? 0);
+  return straight > 0.5 && bent - straight < WORTHWHILE;
 }
 
-/** @param {Imported} imported @returns {Promise<{experiment: Experiment, task: Task}>} */
+/** @param {Imported} imported @returns {Promise<{experiment: Experiment, task: Task, pace?: Pace}>} */
 export async function starter({ data: given = {}, task: asked, file, columns }) {
   /** @type {number[][]} */
   const inputs = given.inputs;
@@ -40,15 +52,16 @@ export async function starter({ data: given = {}, task: asked, file, columns }) 
   if (asked === "series") {
     const length = Math.max(1, Math.min(MOST_DELAYS, Math.floor(count / 5), Math.floor(4e6 / (count * width))));
     const network = { kind: "linear", delays: Array.from({ length }, (_, lag) => lag + 1), scale: true };
-    return { experiment: { data, network, training }, task: "series" };
+    return { experiment: { data, network, training }, task: "series", pace: count > MANY ? undefined : BRISK };
   }
 
-  // The page tells classes by up to three binary codes; it shows any more as numbers.
-  const sample = { data: count > FEW ? { ...data, inputs: inputs.slice(0, FEW) } : data, network: { kind: "bp" } };
-  const seen = fromExperiment(sample, asked === "classification" ? "classes" : "numbers");
-  const scale = seen.plain && count <= FEW ? undefined : true;
-  const simplest = { kind: asked === "classification" ? "perceptron" : "linear", scale };
-  const simple = count <= FEW && (await suffices({ data, network: { ...simplest, scale: !!scale } }));
-  const network = simple ? simplest : { kind: "bp", scale };
-  return { experiment: { data, network, training }, task: seen.labels ? "classes" : "numbers" };
+  // The page tells classes by up to three binary codes, and shows any more as numbers.
+  const classes = asked === "classification" && (data.labels || data.targets[0].length <= 3);
+  const task = classes ? "classes" : "numbers";
+  if (count > FEW) return { experiment: { data, network: { kind: "bp", scale: true }, training }, task };
+  const kind = asked === "classification" ? "perceptron" : "linear";
+  const scale = !fromExperiment({ data, network: { kind } }, task).plain;
+  return (await suffices(data, kind, scale))
+    ? { experiment: { data, network: { kind, scale: scale || undefined } }, task }
+    : { experiment: { data, network: { kind: "bp", scale: true } }, task, pace: BRISK };
 }

@@ -20,6 +20,7 @@ import { offerPredictions } from "./predict.js";
 
 const MOST_RINGED = 200;
 const FEW_INPUTS = 3;
+const READING_TIME = 400;
 const ENLARGE = "M14 4.5h5.5V10M19.5 4.5L13.5 10.5M10 19.5H4.5V14M4.5 19.5l6-6";
 
 /** @param {number} row @param {Partial<Sample>} change */
@@ -168,6 +169,7 @@ export function mount(panel, large = false) {
 
   // What is being typed belongs to one sample, and must not land in another that takes its row.
   let { ids } = state.data;
+  let due = 0;
   const stops = [
     listen(["data"], ({ data }) => {
       if (data.ids[grid.row] !== ids[grid.row]) editor.close();
@@ -176,7 +178,13 @@ export function mount(panel, large = false) {
     listen(["origin"], () => {
       Object.assign(grid, { row: 0, anchor: 0, column: 0, sheet: { count: 0, columns: [] } }).element.scrollTo(0, 0);
     }),
-    watchVisible(panel, ["data", "net", "trained", "shares"], draw),
+    watchVisible(panel, ["data", "trained", "shares", "status"], draw),
+    // Nobody can read answers that change with every frame.
+    watchVisible(panel, ["net"], () => {
+      if (state.status === "running" && performance.now() < due) return;
+      due = performance.now() + READING_TIME;
+      draw();
+    }),
   ];
   return () => {
     for (const stop of stops) stop();
