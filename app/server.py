@@ -44,11 +44,12 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version=version("chalknet"),
         lifespan=_lifespan,
         max_body_size=LIMITS.max_bytes,
-        root_path=settings.root_path,
         redoc_url=None,
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
     )
+    # Set here and not in uvicorn, so that it works whether or not a proxy strips it from the path.
+    app.root_path = settings.root_path
     app.state.settings = settings
     app.state.ready = threading.Event()
     app.state.capacity = Capacity(settings.max_runs, settings.max_memory)

@@ -11,13 +11,29 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from pydantic_core import from_json
 
+from chalknet.core.limits import LIMITS
 from chalknet.core.messages import Message, Refusal
 
 Translate = Callable[[str], str]
 
+# Inputs, targets and weights all at their limits, with room to spare.
+MOST_NUMBERS = 2 * LIMITS.max_cells + 2 * LIMITS.max_weights + 4 * LIMITS.max_samples
+MOST_LISTS = 3 * LIMITS.max_samples + LIMITS.max_weights
+
 
 def loads(text: str | bytes) -> Any:
     """NaN is let through, so that validation can name the field that holds it."""
+    text = text.encode() if isinstance(text, str) else text
+    # Parsing costs many times the text's size, so what cannot be within the limits is turned away first.
+    if len(text) > MOST_LISTS and (
+        text.count(b",") > MOST_NUMBERS or sum(map(text.count, b"[{")) > MOST_LISTS
+    ):
+        raise Refusal(
+            "",
+            "This holds more than the limit of {samples:,} samples and {cells:,} cells. Send fewer.",
+            samples=LIMITS.max_samples,
+            cells=LIMITS.max_cells,
+        )
     try:
         return from_json(text)
     except ValueError as error:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from math import inf
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
@@ -17,10 +18,12 @@ SLICE = 0.05  # seconds between looks at the clock, and at Ctrl-C
 BLAS = ThreadpoolController().select(user_api="blas")
 
 
-def train(experiment: Experiment, on_progress: Callable[[Run], object] | None = None) -> Result:
+def train(
+    experiment: Experiment | dict[str, Any], on_progress: Callable[[Run], object] | None = None
+) -> Result:
     """Run the experiment to its end. `on_progress` is called about twenty times a second."""
     with BLAS.limit(limits=1):
-        return finish(Run(experiment), on_progress)
+        return finish(Run(Experiment.model_validate(experiment)), on_progress)
 
 
 def finish(run: Run, on_progress: Callable[[Run], object] | None = None, seconds: float = inf) -> Result:

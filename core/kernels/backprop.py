@@ -124,7 +124,7 @@ def mean_squared_error(net: Net, samples: Samples, progress: Progress, share: in
     first, last = samples.bounds[share], samples.bounds[share + 1]
     descend = progress.look_ahead and share == TRAIN
     total = sweep(net, samples, progress, first, last, False, descend)
-    return total / ((last - first) * len(samples.worth))
+    return total / (int(last - first) * len(samples.worth))
 
 
 def infer(net: Net, inputs: Floats, progress: Progress) -> Floats:

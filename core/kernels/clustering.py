@@ -34,7 +34,7 @@ def nearest(columns: Floats, x: Floats, squares: Floats) -> int:
     least = np.float64(inf).view(np.int64)
     for j in range(units):
         least = min(least, np.float64(squares[j]).view(np.int64))
-    winner = units - 1
+    winner: int = units - 1
     for j in range(units):
         winner = min(winner, j if np.float64(squares[j]).view(np.int64) == least else units)
     return winner
@@ -73,7 +73,7 @@ def quantisation_error(net: Net, samples: Samples, progress: Progress, share: in
         if progress.cancelled:
             break
         total += sqrt(squares[nearest(columns, samples.rows[s], squares)])
-    return total / (samples.bounds[share + 1] - samples.bounds[share])
+    return total / int(samples.bounds[share + 1] - samples.bounds[share])
 
 
 @kernel

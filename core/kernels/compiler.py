@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import cgutils
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
 from chalknet.core.fields import Floats
@@ -53,14 +54,28 @@ def inline(function: F) -> F:
     return _compile(function, inline="always")
 
 
+class _Apart(Compiler):  # type: ignore[misc]
+    """Promises the compiler that a function's arrays never overlap, so that no loop has to check."""
+
+    def define_pipelines(self) -> Any:
+        self.state.flags.noalias = True
+        return super().define_pipelines()
+
+
 def leaf(function: F) -> F:
-    """Compile a short loop or formula that many kernels use. It costs them no call."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+    """Compile a short loop or formula, whose arrays must not overlap. It costs its callers no call."""
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, pipeline_class=_Apart)
 
 
 def reduction(function: F) -> F:
     """A `leaf` that is a sum whose terms may be added in any order."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True, fastmath={"contract", "reassoc"})
+    return _compile(
+        function,
+        forceinline=True,
+        no_cpython_wrapper=True,
+        pipeline_class=_Apart,
+        fastmath={"contract", "reassoc"},
+    )
 
 
 def library_call(function: F) -> F:

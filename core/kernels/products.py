@@ -9,6 +9,8 @@ import numpy as np
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.compiler import flat, inline, leaf, library_call, matrix, reduction
 
+PLAIN, FIRST_TURNED, SECOND_TURNED = range(3)
+
 
 @reduction
 def dot(a: Floats, b: Floats) -> float:
@@ -42,47 +44,41 @@ def assign(to: Floats, factor: float, x: Floats) -> None:
 def weigh(w: Floats, x: Floats, nets: Floats) -> None:
     """nets = w x"""
     if x.shape[1] == 1:
-        for j in range(len(w)):
-            nets[j, 0] = dot(w[j], flat(x))
-    elif _is_large(w):
+        _dots(w, flat(x), flat(nets))
+    elif _is_large(w, x.shape[1]):
         _blas(w, x, nets, PLAIN)
     else:
-        _mix(w, x, nets)
+        _mix(flat(w), w.shape[1], 1, x, nets)
 
 
 @inline
 def weigh_back(w: Floats, deltas: Floats, out: Floats) -> None:
     """out = wᵀ deltas"""
-    if deltas.shape[1] == 1:
-        assign(flat(out), deltas[0, 0], w[0])
-        for j in range(1, len(w)):
-            add(flat(out), deltas[j, 0], w[j])
-    elif _is_large(w):
+    rows, count = len(out) - 1, deltas.shape[1]  # Nothing lies behind the bias's row.
+    if count == 1:
+        _mix(flat(deltas), 0, 1, w, matrix(out, 0, 1, rows))
+    elif _is_large(w, count):
         _blas(w, deltas, out, FIRST_TURNED)
     else:
-        _mix(w.T, deltas, matrix(out, 0, len(out) - 1, out.shape[1]))  # Nothing lies behind the bias.
+        _mix(flat(w), 1, w.shape[1], deltas, matrix(out, 0, rows, count))
 
 
 @inline
 def correlate(deltas: Floats, x: Floats, out: Floats) -> None:
     """out = deltas xᵀ"""
     if x.shape[1] == 1:
-        for j in range(len(out)):
-            assign(out[j], deltas[j, 0], flat(x))
-    elif _is_large(out):
+        _outer(flat(deltas), flat(x), out)
+    elif _is_large(out, x.shape[1]):
         _blas(deltas, x, out, SECOND_TURNED)
     else:
         for j in range(len(out)):
-            for i in range(len(x)):
-                out[j, i] = dot(deltas[j], x[i])
-
-
-PLAIN, FIRST_TURNED, SECOND_TURNED = range(3)
+            _dots(x, deltas[j], out[j])
 
 
 @leaf
-def _is_large(w: Floats) -> bool:
-    return len(w) > 2 and w.size > 120
+def _is_large(w: Floats, count: int) -> bool:
+    """Where BLAS overtakes the loops, which do better the longer they run."""
+    return len(w) > 4 and w.size > 200 + 2 * count
 
 
 @library_call
@@ -95,16 +91,46 @@ def _blas(a: Floats, b: Floats, out: Floats, form: int) -> None:
         np.dot(a, b.T, out)
 
 
-@inline
-def _mix(w: Floats, x: Floats, out: Floats) -> None:
-    """out = w x, three rows of x at a time, so that `out` is written a third as often."""
-    terms, count = x.shape
-    fill(flat(out), 0.0)
+@reduction
+def _dots(a: Floats, x: Floats, out: Floats) -> None:
+    """out = a x, four rows at a time, which share each load of x and the cost of the loop."""
+    whole = len(a) // 4 * 4
+    for j in range(0, whole, 4):
+        a0, a1, a2, a3 = a[j], a[j + 1], a[j + 2], a[j + 3]
+        s0 = s1 = s2 = s3 = 0.0
+        for i in range(len(x)):
+            s0 += a0[i] * x[i]
+            s1 += a1[i] * x[i]
+            s2 += a2[i] * x[i]
+            s3 += a3[i] * x[i]
+        out[j], out[j + 1], out[j + 2], out[j + 3] = s0, s1, s2, s3
+    for j in range(whole, len(a)):
+        out[j] = dot(x, a[j])
+
+
+@leaf
+def _outer(a: Floats, b: Floats, out: Floats) -> None:
+    for j in range(len(a)):
+        for i in range(len(b)):
+            out[j, i] = a[j] * b[i]
+
+
+@leaf
+def _mix(w: Floats, down: int, along: int, x: Floats, out: Floats) -> None:
+    """out[j] = Σ w[j × down + i × along] x[i], three terms at a time to write `out` less often."""
+    terms, count = len(x), out.shape[1]
     for j in range(len(out)):
-        for i in range(terms % 3):
-            add(out[j], w[j, i], x[i])
-        for i in range(terms % 3, terms, 3):
-            a, b, c = w[j, i], w[j, i + 1], w[j, i + 2]
-            row, x0, x1, x2 = out[j], x[i], x[i + 1], x[i + 2]
-            for s in range(count):
-                row[s] += a * x0[s] + b * x1[s] + c * x2[s]
+        row = out[j]
+        for i in range(0, terms, 3):
+            # Past the last row, the last one stands in with a weight of zero.
+            k, m = min(i + 1, terms - 1), min(i + 2, terms - 1)
+            a = w[np.uint64(j * down + i * along)]
+            b = w[np.uint64(j * down + k * along)] if k > i else 0.0
+            c = w[np.uint64(j * down + m * along)] if m > k else 0.0
+            x0, x1, x2 = x[i], x[k], x[m]
+            if i == 0:
+                for s in range(count):
+                    row[s] = a * x0[s] + b * x1[s] + c * x2[s]
+            else:
+                for s in range(count):
+                    row[s] += a * x0[s] + b * x1[s] + c * x2[s]

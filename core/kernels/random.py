@@ -1,4 +1,4 @@
-"""Random numbers inside kernels (SplitMix64). The state is the run's own, so runs never disturb each other."""
+"""Random numbers inside kernels (SplitMix64). Each run has its own state, so none disturbs another."""
 
 import numpy as np
 

@@ -72,7 +72,7 @@ def layer_of(net: Net, numbers: Floats, layer: int) -> Floats:
 
 @inline
 def signal(net: Net, which: int, layer: int, count: int, extra: int) -> Floats:
-    """A layer's NETS, OUTPUTS or DELTAS for `count` samples. An `extra` row is the next layer's bias input."""
+    """A layer's NETS, OUTPUTS or DELTAS for `count` samples. An `extra` row is the next bias input."""
     start = which * net.signals.shape[1] + net.layers[layer, FIRST_SIGNAL]
     return matrix(net.signals, start, net.layers[layer, NEURONS] + extra, count)
 

@@ -37,6 +37,7 @@ HEBB = Rule(
     {"learning_rate": 1.0, "decay": 0.0, "order": "given", "epochs": 1},
     lambda problem, training, net: Hebb(float(training.learning_rate or 0), float(training.decay or 0), True),
     hebb,
+    traceable=True,
 )
 # Each pattern is its own target (Hopfield, 1982). Whole-number weights keep ties exact in recall.
 STORE = Rule(

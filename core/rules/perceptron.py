@@ -1,4 +1,4 @@
-"""Error correction in one layer, sample by sample: Δw = η e x, with e = target − output (Rosenblatt, 1958)."""
+"""Error correction in one layer, sample by sample, with e = target − output (Rosenblatt, 1958)."""
 
 from typing import NamedTuple
 
@@ -45,8 +45,12 @@ def correct(net: Net, samples: Samples, first: int, last: int, rate: float, norm
     """
     inputs = net.layers[0, INPUTS]
     # Told the number of inputs of points on a line, a plane or in space, the compiler unrolls the loops.
+    if inputs == 2:
+        return _correct(net, samples, first, last, rate, normalise, 2)
     if inputs == 3:
         return _correct(net, samples, first, last, rate, normalise, 3)
+    if inputs == 4:
+        return _correct(net, samples, first, last, rate, normalise, 4)
     return _correct(net, samples, first, last, rate, normalise, inputs)
 
 

@@ -36,7 +36,9 @@ class Search:
         chosen[np.arange(count), self.random.integers(shape[1], size=count)] = True
         anew = self.random.random((count, 1)) < 0.25
         sizes = np.where(anew, 1, 10 ** self.random.uniform(-2, 0, (count, 1)))
-        return 1.0 - (chosen & anew), chosen * sizes * self.reach * self.random.standard_normal(shape)
+        return np.where(chosen & anew, 0.0, 1.0), chosen * sizes * self.reach * self.random.standard_normal(
+            shape
+        )
 
 
 def _prepare(problem: Problem, training: Training, net: Net) -> Search:

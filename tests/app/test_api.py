@@ -149,6 +149,13 @@ def test_a_body_that_is_no_experiment_is_refused(client, body):
     )
 
 
+@pytest.mark.parametrize("cell", [b"0,", b"[],"])
+def test_a_body_far_past_the_limits_is_refused_before_it_is_parsed(client, cell):
+    never_closed = b"[" + cell * 15_000_000
+    response = client.post("/api/train", content=never_closed, headers={"content-type": "application/json"})
+    assert "5,000,000 cells" in response.json()["detail"][0]["msg"]
+
+
 def test_refusals_and_advice_speak_chinese(client):
     asked = {"data": {"preset": "xor"}, "network": {"kind": "perceptron"}}
     chinese = {"accept-language": "zh-CN"}
