@@ -107,11 +107,12 @@ async def follow(
 def get_times(server: Server) -> list[float]:
     """A trivial GET, twenty times a second, from a process that the simulated students do not slow."""
     probe = (
-        "import http.client, sys, time\n"
-        f"connection, end = http.client.HTTPConnection('127.0.0.1', {server.port}), time.time() + {SECONDS}\n"
-        "while time.time() < end:\n"
-        "    began = time.perf_counter(); connection.request('GET', '/health'); connection.getresponse().read()\n"
-        "    print(time.perf_counter() - began); time.sleep(0.05)"
+        "import http.client, time\n"
+        f"connection = http.client.HTTPConnection('127.0.0.1', {server.port})\n"
+        f"end = time.time() + {SECONDS}\n"
+        "while (began := time.time()) < end:\n"
+        "    connection.request('GET', '/health'); connection.getresponse().read()\n"
+        "    print(time.time() - began); time.sleep(0.05)"
     )
     return [float(line) for line in subprocess.check_output([sys.executable, "-c", probe]).split()]
 
@@ -139,7 +140,8 @@ async def hall(server: Server, students: int, flat_out: int) -> list[str]:
     pace, kbits, p95 = rates[:, 0].min(), rates[:, 1].max() * 8e-3, np.percentile(gets, 95) * 1e3
     return [
         f"{students} students" + (f", and {flat_out} flat out" if flat_out else ""),
-        f"slowest {pace:.1f} epochs/s, GET {p95:.1f} ms at p95, {kbits:.0f} kbit/s, {memory:.0f} MB, {load:.0f}% of a core",
+        f"slowest {pace:.1f} epochs/s, GET {p95:.1f} ms at p95, "
+        f"{kbits:.0f} kbit/s, {memory:.0f} MB, {load:.0f}% of a core",
         verdict(pace >= 0.97 * SPEED and p95 < 25 and kbits < 300 and memory < 600),
     ]
 

@@ -59,21 +59,23 @@ def overlapping(count: int, width: int = 2) -> tuple[Floats, Floats]:
     return x, (x[:, 0] + x[:, 1] + 0.3 * random.standard_normal(count) > 0).astype(np.float64)
 
 
-def single_layer(count: int, epochs: int, targets: tuple[float, float]) -> Iterator[Workload]:
-    x, t = overlapping(count)
+def single_layer(
+    count: int, epochs: int, targets: tuple[float | None, float | None], width: int = 2
+) -> Iterator[Workload]:
+    x, t = overlapping(count, width)
     data, common = (
         {"inputs": x, "targets": t},
         {"max_iter": epochs, "tol": None, "shuffle": False, "penalty": None},
     )
     yield Workload(
-        f"Perceptron, online, {count:,} × 2",
+        f"Perceptron, online, {count:,} × {width}",
         epochs,
         targets[0],
         ours(data, {"kind": "perceptron"}, epochs=epochs),
         {"scikit-learn": lambda: Perceptron(**common).fit(x, t)},
     )
     yield Workload(
-        f"LMS, online, {count:,} × 2",
+        f"LMS, online, {count:,} × {width}",
         epochs,
         targets[1],
         ours(data, {"kind": "linear"}, epochs=epochs, batch=1, learning_rate=0.001),
@@ -167,6 +169,8 @@ def workloads() -> Iterator[Workload]:
     yield digits(1797, 1.2)
     yield som()
     # Other shapes, to show how much of the lead is general.
+    yield from single_layer(1000, 1000, (None, None), 7)
+    yield from single_layer(5000, 100, (None, None), 50)
     for hidden, activation in (([5, 13, 6], "sigmoid"), ([20], "relu"), ([32, 32], "tanh")):
         for batch in (1, 10, 250):
             yield small_bp(hidden, activation, batch, None)

@@ -1,0 +1,11 @@
+"""Run every benchmark, or those named on the command line."""
+
+import sys
+from importlib import import_module
+
+PARTS = ("training", "quality", "serving", "live", "browser", "wide")
+
+for part in sys.argv[1:] or PARTS:
+    if part not in PARTS:
+        sys.exit(f"There is no benchmark called {part}. Choose from: {', '.join(PARTS)}.")
+    import_module(f"benchmarks.{part}").main()
