@@ -147,7 +147,7 @@ def test_onnx_says_why_not(client, monkeypatch):
     assert listed["onnx"] == dict.fromkeys(("art1", "hopfield"), response.json()["detail"][0]["msg"])
     assert listed["numpy"] == {}
     monkeypatch.setattr("chalknet.core.export.graph.find_spec", lambda name: None)
-    assert "chalknet[onnx]" in client.post("/api/export/onnx", json={"model": CASES["tanh"][0]}).text
+    assert "pip install onnx" in client.post("/api/export/onnx", json={"model": CASES["tanh"][0]}).text
 
 
 @pytest.fixture(scope="module")
