@@ -52,7 +52,7 @@ export function mount(panel) {
   const ask = asker("/api/predict");
   const pad = new Pad(() => choose(null, pad.cells));
   const slider = h("input", { type: "range", id: "art-vigilance", min: 0, max: 1, step: 0.01 });
-  const [reading, verdict] = [h("span", { class: "figure" }), h("p", { class: "verdict", "aria-live": "polite" })];
+  const [reading, verdict] = [h("span", { class: "figure" }), h("p", { class: "finding", "aria-live": "polite" })];
   const clusters = h("div", { class: "clusters", tabindex: 0, role: "group", "aria-label": t("Clusters") });
   const remove = button(t("Remove"), () => chosen && removeSamples([chosen]), "trash");
   const add = button(t("Add"), () => choose(addPattern(pad.cells), pad.cells), "plus");
@@ -161,7 +161,8 @@ export function mount(panel) {
       used.length > MOST_CARDS && h("p", { class: "spare" }, `+${formatCount(used.length - MOST_CARDS)}`),
       free > 0 && h("p", { class: "spare" }, t("Unused units: {count}", { count: formatCount(free) })),
     );
-    clusters.classList.toggle("roomy", data.ids.length + used.length <= 13);
+    clusters.classList.add("roomy");
+    clusters.classList.toggle("roomy", clusters.scrollHeight <= clusters.clientHeight);
     setText(verdict, forecast(pad.cells, templates, probed));
   }
 

@@ -27,7 +27,7 @@ export function setup() {
   stages.add({ id: "signal", when: isSignal, mount: lazily(() => import("./signal.js")) });
   tabs.add({
     id: "units",
-    label: t("Units"),
+    label: t("Prototypes"),
     order: 15,
     when: hasPrototypes,
     mount: lazily(() => import("./units.js")),

@@ -15,16 +15,22 @@ import { palette, translucent } from "../theme.js";
 
 const MARGIN = { left: 46, right: 14 };
 
-/** Where a canvas's times begin and end, in CSS pixels. @param {HTMLCanvasElement} canvas */
-export function spanOf(canvas) {
-  const { zoom } = palette(canvas.parentElement ?? undefined);
-  return [MARGIN.left * zoom, canvas.clientWidth - MARGIN.right * zoom];
+/** The colours, with a zoom that follows the type around the element: a small board has no room for all of --zoom. @param {HTMLElement} element */
+const lookOf = (element) => ({
+  ...palette(element.parentElement ?? undefined),
+  zoom: Number.parseFloat(getComputedStyle(element).fontSize) / 14,
+});
+
+/** Where the times begin and end across an element, in CSS pixels. @param {HTMLElement} element */
+export function spanOf(element) {
+  const { zoom } = lookOf(element);
+  return [MARGIN.left * zoom, element.clientWidth - MARGIN.right * zoom];
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Pick<View, "from" | "to">} view */
 function begin(canvas, { from, to }) {
   const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  const colours = palette(canvas.parentElement ?? undefined);
+  const colours = lookOf(canvas);
   const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -48,7 +54,7 @@ const multiples = (low, high, step) =>
 export function drawLane(canvas, { lines, range: [low, high], dots = [] }, view, { named, bare } = {}) {
   const { context, colours, height, left, right, x } = begin(canvas, view);
   const { zoom } = colours;
-  const pad = (bare ? 3 : 8) * zoom;
+  const pad = (bare ? 3 : 6) * zoom;
   const y = (/** @type {number} */ value) =>
     Math.max(-9, Math.min(height + 9, pad + ((high - value) / (high - low)) * (height - 2 * pad)));
   for (const band of view.bands) {
@@ -58,7 +64,9 @@ export function drawLane(canvas, { lines, range: [low, high], dots = [] }, view,
     Object.assign(context, { fillStyle: colours.line }).fillRect(from, 0, 1, height);
   }
   context.textAlign = "right";
-  const step = roundStep((high - low) / Math.max(2.5, height / (34 * zoom)));
+  const step = roundStep(
+    (high - low) * Math.max((13 * zoom) / (height - 2 * pad), Math.min(0.25, (34 * zoom) / height)),
+  );
   for (const value of bare ? [] : multiples(low, high, step)) {
     context.fillStyle = value === 0 ? colours.line : colours.grid;
     context.fillRect(left, Math.round(y(value)), right - left, 1);
@@ -105,7 +113,7 @@ export function drawTimes(canvas, view) {
 export function drawOverview(canvas, lane, whole, part) {
   drawLane(canvas, lane, whole, { bare: true });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const { accent } = palette(canvas.parentElement ?? undefined);
+  const { accent } = lookOf(canvas);
   const [left, right] = spanOf(canvas);
   const [from, to] = [part.from, part.to].map((time) => left + (time / (whole.to || 1)) * (right - left));
   context.beginPath();

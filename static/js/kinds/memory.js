@@ -63,7 +63,7 @@ export function mount(panel) {
   let seen = {};
   const pad = new Pad(() => put(pad.cells));
   const shelf = h("div", { class: "shelf thumbs", role: "group", "aria-label": t("Stored patterns") });
-  const [load, verdict] = [h("p", { class: "hint load" }), h("p", { class: "verdict", role: "status" })];
+  const [load, verdict] = [h("p", { class: "hint load" }), h("p", { class: "finding", role: "status" })];
   const energy = energyCurve((at) => {
     turn++;
     goTo(at);
@@ -220,6 +220,7 @@ export function mount(panel) {
       count > MOST_PICTURES && h("span", { class: "hint" }, `+${formatCount(count - MOST_PICTURES)}`),
     );
     shelf.classList.toggle("crowded", count > 8);
+    if (origin === seen.origin && count > (seen.data?.ids.length ?? 0)) shelf.scrollTop = shelf.scrollHeight;
     const unstable = lost.filter(Boolean).length;
     load.classList.toggle("over", unstable > 0);
     setText(

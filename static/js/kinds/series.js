@@ -1,6 +1,7 @@
 // A network's outputs along a series. The delays mirror core/wiring.py; the rest is the ordinary forward pass.
 
 import { decide, forward, wire } from "../forward.js";
+import { classIndices } from "../samples.js";
 
 /** The row at a time, which before the series comes from `past`, or is zeros. @param {number[][]} rows @param {number[][] | undefined} past @param {number} time */
 const rowAt = (rows, past, time) => (time >= 0 ? rows[time] : past?.at(time));
@@ -39,7 +40,8 @@ function respond(net, inputs, fedBack, times) {
 
 /** One output at each of `times`, with the true targets fed back. For classes, the answer's place among them. @param {Net} net @param {Data} data @param {number[]} times @param {number} output */
 export function oneStep(net, data, times, output) {
-  const targets = data.targets ?? data.labels?.map((label) => data.codes?.[data.classes?.indexOf(label) ?? 0] ?? []);
+  const { codes } = data;
+  const targets = data.targets ?? (codes && net.model.feedback && classIndices(data).map((index) => codes[index]));
   const answer = respond(net, data.inputs, targets ?? [], times);
   const labels = decide(net, answer);
   if (labels) return labels.map((label) => data.classes?.indexOf(label) ?? 0);

@@ -54,7 +54,7 @@ const rms = (errors) => formatNumber(Math.sqrt(errors.reduce((sum, error) => sum
 
 /** @param {string} id */
 function makeLane(id) {
-  const [title, keys, canvas] = [h("h2", { class: "eyebrow" }), h("div", { class: "keys" }), h("canvas")];
+  const [title, keys, canvas] = [h("h2", { class: "eyebrow" }), h("div", { class: "lane-keys" }), h("canvas")];
   return { title, keys, canvas, element: h("section", { "data-lane": id }, h("header", {}, title, keys), canvas) };
 }
 
@@ -194,10 +194,12 @@ export function mount(panel) {
         cursor === null ? [] : lines.map(({ values, colour }) => ({ time: cursor, value: values[at], colour }));
       return () => drawLane(lane.canvas, { lines, range, dots: [...dots, ...here] }, view, { named: id === "error" });
     };
-    const goal = { name: t("target"), values: targets, colour: colours.classes[0], width: 2.6 };
+    const goal = { name: t("target"), values: targets, colour: colours.classes[0], width: cancelling ? 1.6 : 2.6 };
     const delays = net?.model.delays ?? [0];
-    // The error keeps the target's scale, so that it is seen to shrink.
-    const reach = (target.range[1] - target.range[0]) * (data.labels ? 1 : cancelling ? 0.36 : 0.25);
+    // The error's scale never goes below a quarter of the target's, so that the error is seen to shrink.
+    const peak = errors.reduce((most, error) => (Number.isFinite(error) ? Math.max(most, Math.abs(error)) : most), 0);
+    const reach = Math.max((target.range[1] - target.range[0]) / 4, peak);
+    panel.classList.toggle("cancelling", cancelling);
     const paints = [
       show(
         "input",
@@ -209,7 +211,7 @@ export function mount(panel) {
       show(
         "fit",
         cancelling ? t("Signal with noise") : feedsBack || data.series ? t("One step ahead") : t("Output"),
-        [goal, { name: t("output"), values: outputs, colour: colours.accent, width: 1.5 }],
+        [goal, { name: t("output"), values: outputs, colour: colours.accent, width: cancelling ? 0.7 : 1.5 }],
         target.range,
         { dots: taps([...(data.series ? delays : []), ...(net?.model.feedback ?? [])], target.all, colours.accent) },
       ),

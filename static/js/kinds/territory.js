@@ -213,7 +213,8 @@ layers.add({
   draw(context, frame, net) {
     if (!net || scene?.frame !== frame) return;
     const lattice = latticeOf(net);
-    if (scene.whole && !state.data.labels && !state.data.targets) colourPoints(context, scene);
+    const plain = !state.data.labels && !state.data.targets;
+    if (plain && scene.whole && scene.spots.length <= MOST_REGIONS) colourPoints(context, scene);
     drawPull(context, scene);
     if (lattice) drawMap(context, scene, lattice);
     else drawUnits(context, scene);

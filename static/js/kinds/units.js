@@ -1,4 +1,4 @@
-// The Units tab: a tile for each competing unit, laid out as the map is. It shows what two axes cannot.
+// The Prototypes tab: a tile for each competing unit, laid out as the map is. It shows what two axes cannot.
 
 import { t } from "../boot.js";
 import { byId, fill, h, refill } from "../dom.js";
@@ -35,7 +35,7 @@ function portrait(prototype, [low, high]) {
 function details(unit, prototype, { members, majority, whole, counted }) {
   const { data } = state;
   const [rows, top] = [members[unit], majority[unit]];
-  const names = inputNames(data);
+  const [names, range] = [inputNames(data), pixelRange(data)];
   const share = rows.filter((row) => classIndices(data)[row] === top).length / rows.length;
   const values = { count: formatCount(rows.length), total: formatCount(counted) };
   return [
@@ -46,20 +46,21 @@ function details(unit, prototype, { members, majority, whole, counted }) {
       whole ? t("Wins {count} of {total} samples.", values) : t("Wins {count} of the {total} samples counted.", values),
     ),
     top >= 0 && h("p", { class: "inline" }, classMark(top), `${data.classes?.[top]} · ${formatPercent(share)}`),
-    !pixelRange(data) &&
-      h(
-        "table",
-        { class: "table" },
-        prototype
-          .slice(0, MOST_LISTED)
-          .map((value, i) => h("tr", {}, h("th", { scope: "row" }, names[i]), h("td", {}, formatNumber(value, 4)))),
-      ),
+    range
+      ? portrait(prototype, range)
+      : h(
+          "table",
+          { class: "table" },
+          prototype
+            .slice(0, MOST_LISTED)
+            .map((value, i) => h("tr", {}, h("th", { scope: "row" }, names[i]), h("td", {}, formatNumber(value, 4)))),
+        ),
   ];
 }
 
 /** @param {HTMLElement} panel */
 export function mount(panel) {
-  const tiles = h("div", { class: "unit-tiles slate", role: "group", "aria-label": t("Units") });
+  const tiles = h("div", { class: "unit-tiles slate", role: "group", "aria-label": t("Prototypes") });
   const about = h("div", { class: "unit-about" });
   panel.append(h("div", { class: "units" }, tiles, about));
   let [chosen, across, timer, pressed] = [0, 1, 0, false];

@@ -3,7 +3,7 @@
 import { spanOf } from "./lanes.js";
 
 const FEWEST = 12;
-const AT_FIRST = 600;
+const AT_FIRST = 1000;
 
 export class Viewport {
   count = 0;
@@ -47,8 +47,8 @@ export class Viewport {
   /** @param {HTMLElement} lanes @param {HTMLCanvasElement} overview as wide as the lanes */
   attach(lanes, overview) {
     const share = (/** @type {MouseEvent} */ event) => {
-      const [left, right] = spanOf(overview);
-      return Math.max(0, Math.min(1, (event.clientX - overview.getBoundingClientRect().left - left) / (right - left)));
+      const [left, right] = spanOf(lanes);
+      return Math.max(0, Math.min(1, (event.clientX - lanes.getBoundingClientRect().left - left) / (right - left)));
     };
     const follow = (/** @type {PointerEvent} */ event) => this.point(this.from + share(event) * (this.span - 1));
     const pan = (/** @type {PointerEvent} */ event) => this.move(share(event) * this.count - this.span / 2);
