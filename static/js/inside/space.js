@@ -168,7 +168,10 @@ export function mount(panel) {
     const { box, points, walls } = sceneOf(net, column, axes, rows, palette(map));
     const { choices } = axesOf(net, column);
     const [xaxis, yaxis, zaxis] = axes.map((axis, n) => ({
-      title: { text: plain(choices.find(([key]) => key === axis)?.[1] ?? "") },
+      // A long title on the floor of a scene runs out of the picture.
+      title: {
+        text: (axes[2] && { a: "PC1", b: "PC2" }[axis]) || plain(choices.find(([key]) => key === axis)?.[1] ?? ""),
+      },
       // Lines that lie exactly on the edge of a scene are cut off.
       range: padded(box[n], 0.01),
       nticks: 5,

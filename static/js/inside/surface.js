@@ -6,7 +6,7 @@ import { applicable, kindOf, pick } from "../catalogue.js";
 import { fill, h, setText } from "../dom.js";
 import { currentExperiment, OF_THE_DATA } from "../experiment.js";
 import { watchVisible } from "../extend.js";
-import { formatNumber } from "../format.js";
+import { formatCount, formatNumber } from "../format.js";
 import { toModel } from "../net.js";
 import { plain } from "../plotly.js";
 import { hold } from "../rivals.js";
@@ -122,7 +122,7 @@ function remarks(net, free) {
     stableRate && t("LMS is stable for η below {limit}; η is {rate}.", limits),
     free > 2 && t("Other weights are held as they are now."),
     net.scaling && t("Scaled units."),
-    measured < count && t("Measured on {count} samples.", { count: measured }),
+    measured < count && t("Measured on {count} samples.", { count: formatCount(measured) }),
   ].filter(Boolean);
 }
 
