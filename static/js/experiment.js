@@ -64,7 +64,7 @@ export function carriedExperiment() {
 
 export const currentModel = () => state.net && toModel(state.net);
 
-/** A pace that the eye can follow. @param {Work} work @returns {[Unit, number | null]} */
+/** A pace that the eye can follow. @param {Work & {epoch?: number}} work @returns {[Unit, number | null]} */
 function watchingPace(work) {
   const { data, network, training } = work;
   const [count, rule] = [data.inputs.length, ruleOf(work).name];
@@ -73,6 +73,8 @@ function watchingPace(work) {
   if (isMemory(work)) return count <= 40 ? ["sample", 3] : ["epoch", null];
   if (rule === "hebb" && count <= 60) return ["sample", 2];
   if (rule === "competitive" && count <= FEW_SAMPLES) return ["sample", 60];
+  if (network.kind === "som" && count <= 2 * FEW_SAMPLES && !work.epoch) return ["sample", 250];
+  if (rule === "genetic") return ["epoch", 8];
   if (network.kind === "perceptron" && data.plain && count <= FEW_SAMPLES)
     return ["correction", count <= 10 ? 2 : count <= 50 ? 4 : 8];
   if (data.task === "series" && (training.batch === 1 || rule === "lm")) return ["epoch", 8];

@@ -160,7 +160,10 @@ export function openStream() {
     },
     message(message) {
       if (!live || message.run !== live.id || (live.gauging && !["started", "error"].includes(message.type))) return;
+      const { unit } = paceOf(state);
       RECEIVE[message.type]?.(message, live);
+      // A default pace may slow down for the first epoch only.
+      if (paceOf(state).unit !== unit) setPace(state.pace);
     },
     close({ code }) {
       [live, warm] = [null, false];

@@ -151,3 +151,11 @@ def test_a_run_that_blows_up_says_so_and_offers_a_cure(tab):
     expect(tab.locator("#notices")).to_contain_text("blew up")
     tab.locator("#notices").get_by_role("button").click()
     tab.until("state.trained && state.score?.value > 0.9")
+
+
+def test_a_map_plays_its_first_epoch_sample_by_sample_and_then_speeds_up(tab):
+    tab.preset("ring", samples=100)
+    expect(tab.locator("#unit")).to_have_value("sample")
+    tab.press("Train")
+    tab.until("state.epoch > 3 && !state.update")
+    expect(tab.locator("#unit")).to_have_value("epoch")

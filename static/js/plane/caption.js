@@ -86,10 +86,10 @@ function caption() {
   if (isStraight(net)) return [...equations(net), thinned];
   if (net.layers.length === 1) return [thinned];
   const activations = [...new Set(net.layers.map((layer) => layer.activation))].join(", ");
+  const bias = Number(state.network.bias !== false);
+  const weights = net.layers.reduce((sum, { inputs, neurons }) => sum + (inputs + bias) * neurons, 0);
   const shape = [net.layers[0].inputs, ...net.layers.map((layer) => layer.neurons)].join(" – ");
-  return [
-    `${shape}  ·  ${activations}  ·  ${t("{count} weights", { count: formatCount(net.weights.length) })}  ${thinned}`,
-  ];
+  return [`${shape}  ·  ${activations}  ·  ${t("{count} weights", { count: formatCount(weights) })}  ${thinned}`];
 }
 
 export function mountCaption() {

@@ -76,7 +76,7 @@ function outcome({ stop, epochs, best_epoch }) {
   }
   return {
     tone: "calm",
-    text: t("Stopped after {epoch} epochs.", { epoch }),
+    text: epochs === 1 ? t("Stopped after one epoch.") : t("Stopped after {epoch} epochs.", { epoch }),
     actions: [{ label: t("Carry on"), run: play }],
   };
 }

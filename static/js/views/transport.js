@@ -35,8 +35,12 @@ export function mountTransport() {
     train.dataset.running = running;
     for (const id of ["train", "step", "reset", "reseed"]) byId(id).disabled = !data.ids.length || stage === "unsuited";
   });
-  watch(["pace", "network", "training", "data"], () => {
+  let shown = "";
+  watch(["pace", "network", "training", "data", "epoch"], () => {
     const pace = paceOf(state);
+    const key = [pace.unit, pace.speed, unitsOf(state)].join();
+    if (key === shown) return;
+    shown = key;
     speed.value = SPEEDS.findIndex((stop) => (stop ?? Infinity) >= (pace.speed ?? Infinity));
     unit.value = pace.unit;
     unit.hidden = pace.speed === null;
