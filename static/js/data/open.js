@@ -31,7 +31,7 @@ export async function receive(files, text) {
   if (take) return void take(given);
   const earlier = document.querySelector("dialog:modal");
   // Text pasted over some other dialog was hardly meant as new data.
-  if (earlier && typeof given === "string") return;
+  if (earlier && !earlier.querySelector(".import-table, .grid") && typeof given === "string") return;
   const dismiss = toast(t("Reading…"), { sticky: true });
   try {
     await open(given);

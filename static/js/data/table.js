@@ -68,10 +68,11 @@ export function mount(panel, large = false) {
   const grid = new Grid(t("Samples"));
   const keys = t("Type to edit. Insert adds a row; Delete removes the selected ones.");
   const hint = h("p", { class: "hint", role: "status" }, keys);
-  const editor = cellEditor(grid, (fault) => {
+  const complain = (fault = "") => {
     setText(hint, fault || keys);
     hint.classList.toggle("fault", !!fault);
-  });
+  };
+  const editor = cellEditor(grid, complain);
 
   function add() {
     const most = catalogue.limits.max_samples;
@@ -167,6 +168,8 @@ export function mount(panel, large = false) {
     hint,
   );
 
+  draw();
+
   // What is being typed belongs to one sample, and must not land in another that takes its row.
   let { ids } = state.data;
   let due = 0;
@@ -176,6 +179,7 @@ export function mount(panel, large = false) {
       ({ ids } = data);
     }),
     listen(["origin"], () => {
+      complain();
       Object.assign(grid, { row: 0, anchor: 0, column: 0, sheet: { count: 0, columns: [] } }).element.scrollTo(0, 0);
     }),
     watchVisible(panel, ["data", "trained", "shares", "status"], draw),
