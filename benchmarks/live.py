@@ -32,6 +32,7 @@ TAPS_A_SECOND = (10, 100)
 WEIGHTS = 33
 FRAME_PAUSE = 0.09
 FRAMES_A_CURVE = 6
+SEEN = '{"type":"seen"}'
 
 
 @dataclass
@@ -79,6 +80,7 @@ async def lecture(socket: ClientConnection, hall: Hall) -> None:
             account["done"] = taps[-1]["n"]
         if put:
             await socket.send(json.dumps({"type": "state", "put": put, "accounts": answered}))
+        await socket.send(SEEN)
 
 
 async def train(socket: ClientConnection) -> None:
@@ -124,7 +126,7 @@ class Student:
             if "account" in news:
                 self.awaited = {n: spot for n, spot in self.awaited.items() if n > news["account"]["done"]}
             if "confirm" in news:
-                await self.socket.send('{"type":"seen"}')
+                await self.socket.send(SEEN)
 
 
 async def hold_class(address: str, server: psutil.Process, rate: int) -> list[str]:
@@ -139,6 +141,7 @@ async def hold_class(address: str, server: psutil.Process, rate: int) -> list[st
 
         lecturer = await dial("/lead", type="lead", secret=made["secret"])
         await lecturer.recv()
+        await lecturer.send(SEEN)
         students = [
             Student(await dial("", type="join", key=secrets.token_hex(16)), hall) for _ in range(STUDENTS)
         ]

@@ -5,7 +5,7 @@ import asyncio
 from chalknet.app.rooms.hall import Hall
 from chalknet.app.rooms.limits import LECTURER_BYTES
 from chalknet.app.rooms.line import Line, attend
-from chalknet.app.rooms.messages import FROM_LECTURER, LEAD, State
+from chalknet.app.rooms.messages import FROM_LECTURER, LEAD, Seen, State
 from chalknet.core.messages import Refusal
 
 # The server times the batches, because a browser slows the timers of a tab that is behind the slides.
@@ -19,13 +19,17 @@ STATE_SECONDS = 0.005
 async def serve_lecturer(line: Line, hall: Hall, code: str) -> None:
     room = await hall.open(code, (await line.greeting(LEAD)).secret)
     seat = room.lead()
+    # One batch at a time: a busy laptop then gets fuller batches, and never a queue of them.
+    confirmed = asyncio.Event()
 
     async def listen() -> None:
         while True:
             said = await line.hear(FROM_LECTURER, LECTURER_BYTES)
             if seat.dismissed.done():
                 return
-            if isinstance(said, State):
+            if isinstance(said, Seen):
+                confirmed.set()
+            elif isinstance(said, State):
                 try:
                     room.publish(said)
                 except Refusal as fault:
@@ -40,7 +44,9 @@ async def serve_lecturer(line: Line, hall: Hall, code: str) -> None:
     async def tell() -> None:
         while await seat.has_news.wait():
             seat.has_news.clear()
-            await line.send(room.news_for_lecturer())
+            confirmed.clear()
+            await line.send(room.news_for_lecturer() | {"confirm": True})
             await asyncio.sleep(max(BATCH_SECONDS, BATCH_SECONDS_A_STUDENT * len(room.students)))
+            await confirmed.wait()
 
     await attend(room, seat, listen(), tell())

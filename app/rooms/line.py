@@ -73,8 +73,9 @@ async def answer(socket: WebSocket) -> AsyncIterator[Line]:
 async def attend(room: Room, seat: Seat, *duties: Coroutine[Any, Any, None]) -> None:
     """Do `duties` side by side until one fails or the seat is dismissed, and then give the seat up."""
     tasks = [asyncio.create_task(duty) for duty in duties]
+    ends: list[asyncio.Future[Any]] = [seat.dismissed, *tasks]
     try:
-        await asyncio.wait([seat.dismissed, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
     finally:
         room.leave(seat)
         for task in tasks:

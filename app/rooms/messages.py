@@ -70,4 +70,4 @@ class Leave(Said):
 BY_TYPE = Field(discriminator="type")
 JOIN, LEAD = TypeAdapter(Join), TypeAdapter(Lead)
 FROM_STUDENT: TypeAdapter[Taps | Seen] = TypeAdapter(Annotated[Taps | Seen, BY_TYPE])
-FROM_LECTURER: TypeAdapter[State | Leave] = TypeAdapter(Annotated[State | Leave, BY_TYPE])
+FROM_LECTURER: TypeAdapter[State | Seen | Leave] = TypeAdapter(Annotated[State | Seen | Leave, BY_TYPE])

@@ -85,7 +85,6 @@ export class Attendee {
   #hear(message) {
     if (message.type !== "state") return;
     const { whole, put = [], drop = [], confirm, led, joined, type, ...parts } = message;
-    if (confirm) this.line.send({ type: "seen" });
     if (whole) this.rows = new Map();
     for (const id of drop) this.rows.delete(id);
     for (const row of put) this.rows.set(row[0], row);

@@ -47,8 +47,9 @@ export class Lecture {
     const looking = setInterval(() => this.#lookForRoom(), LOOK_EVERY);
     const listening = new AbortController();
     addEventListener("pagehide", () => this.#publish(), listening);
-    // Another tab has the class, perhaps while this one is offline. Its ledger is the one that counts.
-    addEventListener("storage", () => this.#isUsurped() && this.#lose("replaced"), listening);
+    // Another tab may take the class while this one is offline or frozen. Its ledger is the one that counts.
+    for (const type of ["storage", "pageshow"])
+      addEventListener(type, () => this.#isUsurped() && this.#lose("replaced"), listening);
     this.stops = [
       listen(["data"], () => this.#book()),
       listen(["net", "epoch", "status", "score", "history", "bounds", "axes", "network", "training"], () =>

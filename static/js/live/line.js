@@ -46,7 +46,14 @@ export function openLine(path, greeting, on) {
       message(message) {
         if (socket !== mine) return;
         expectWord();
-        if (message.type !== "closed") return on.message(message);
+        if (message.type !== "closed") {
+          try {
+            on.message(message);
+          } finally {
+            if (message.confirm) mine.send({ type: "seen" });
+          }
+          return;
+        }
         end();
         if (message.reason in AGAIN) timer = setTimeout(dial, AGAIN[message.reason] * (0.5 + Math.random()));
         on.lost(message.reason);

@@ -139,6 +139,20 @@ def test_a_stalled_phone_skips_frames_misses_no_point_and_delays_nobody(room):
     assert points == {60, 61}
 
 
+def test_a_busy_lecturer_gets_one_full_batch_and_not_a_queue(room):
+    lecturer, students = room.open(), [room.join() for _ in range(3)]
+    assert json.loads(lecturer.socket.recv(PATIENCE))["confirm"]
+    for epoch, student in enumerate(students):
+        student.say("taps", taps=[TAP])
+        student.say("nonsense")
+        student.until("detail")
+        # Longer than a batch takes to gather.
+        lecturer.say("state", parts={"frame": {"epoch": epoch}})
+        student.until(lambda message, epoch=epoch: message.get("frame") == {"epoch": epoch})
+    lecturer.say("seen")
+    assert set(lecturer.taps()) == {student.id for student in students}
+
+
 @pytest.mark.parametrize(
     "text",
     [

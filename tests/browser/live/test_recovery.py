@@ -32,7 +32,10 @@ def test_a_lecturer_who_reloads_before_storing_or_answering_a_tap_counts_it_once
     room.points(1)
     lecturer.until("state.status === 'done'")
     lecturer.run("storage.js", "m.setKeeping(false)")
-    lecturer.evaluate("WebSocket.prototype.send = () => {}")
+    lecturer.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (text) { if (!text.includes('"state"')) send.call(this, text); };
+    }""")
     phone.press("Take back my last point")
     phone.touch(0.15, 0.2)
     phone.touch(0.1, 0.3)
