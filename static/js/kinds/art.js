@@ -26,7 +26,7 @@ const templatesOf = (net) =>
 
 const vigilance = () => state.training.vigilance ?? ruleOf(state).settings.vigilance;
 
-/** What would become of the pattern on the pad. @param {number[]} cells @param {(number[] | null)[]} templates @param {number | undefined} unit */
+/** What would become of the pattern on the pad. @param {number[]} cells @param {(number[] | null)[]} templates @param {number} [unit] */
 function forecast(cells, templates, unit) {
   const ones = dot(cells, cells);
   if (!ones) return t("Draw a pattern. An empty one has no ones to match, so it joins no cluster.");
@@ -110,8 +110,8 @@ export function mount(panel) {
     return h("div", { class: "thumbs" }, rows.slice(0, most).map(tile), more);
   }
 
-  /** @param {(number[] | null)[]} templates @param {number[]} units each pattern's @param {number} [probed] the pad's */
-  function show(templates, units, probed) {
+  /** @param {(number[] | null)[]} templates @param {number[]} units each pattern's */
+  function show(templates, units) {
     const { data, network } = state;
     const rowsOf = (/** @type {number} */ unit) => [...units.keys()].filter((row) => units[row] === unit);
     const used = [...templates.keys()].filter((unit) => templates[unit]);
@@ -163,7 +163,6 @@ export function mount(panel) {
     );
     clusters.classList.add("roomy");
     clusters.classList.toggle("roomy", clusters.scrollHeight <= clusters.clientHeight);
-    setText(verdict, forecast(pad.cells, templates, probed));
   }
 
   function refresh() {
@@ -176,21 +175,27 @@ export function mount(panel) {
     // The last picture stays until the new run has something to show, so that a dragged slider does not flicker.
     if (status === "running" && !trained && clusters.children.length) return;
     const templates = net?.model.kind === "art1" && net.model.inputs === data.width ? templatesOf(net) : [];
-    const waiting = data.ids.map(() => WAITING);
-    if (!net || !trained || !templates.length) return show(templates, waiting);
-    const known = moment === null ? result?.clusters : null;
-    const asked = known || (status === "running" && data.ids.length * data.width > MOST_CELLS_ASKED) ? [] : data.inputs;
     const unmet = (/** @type {number} */ row) => epoch === 0 && update && !met.has(row);
-    ask(
-      () => ({ model: toModel(net), inputs: [pad.cells.length === data.width ? pad.cells : data.inputs[0], ...asked] }),
-      ({ clusters: [probed, ...units] }) => {
-        if (data !== state.data || !(state.trained || state.status === "running")) return;
-        const sorted = waiting.map((_, row) =>
-          unmet(row) || (units[row] !== NO_UNIT && !templates[units[row]]) ? WAITING : units[row],
-        );
-        show(templates, known ?? sorted, probed);
-      },
-    );
+    const sort = (/** @type {number[]} */ units) =>
+      show(
+        templates,
+        data.ids.map((_, row) =>
+          !unmet(row) && (units[row] === NO_UNIT || templates[units[row]]) ? units[row] : WAITING,
+        ),
+      );
+    if (!net || !trained || !templates.length) {
+      setText(verdict, forecast(pad.cells, templates));
+      return sort([]);
+    }
+    const known = moment === null ? result?.clusters : null;
+    if (known) sort(known);
+    const asked = known || (status === "running" && data.ids.length * data.width > MOST_CELLS_ASKED) ? [] : data.inputs;
+    const { cells } = pad;
+    ask({ model: toModel(net), inputs: [cells, ...asked] }, ({ clusters: [probed, ...units] }) => {
+      if (data !== state.data || !(state.trained || state.status === "running")) return;
+      setText(verdict, forecast(cells, templates, probed));
+      if (!known && state.status !== "done") sort(units);
+    });
   }
 
   listen(["update", "trained"], ({ update, trained }) => (trained ? update && met.add(update.sample) : met.clear()));

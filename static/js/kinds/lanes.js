@@ -106,7 +106,7 @@ export function drawTimes(canvas, view) {
   const step = roundStep(Math.max(1, ((view.to - view.from) * 64 * colours.zoom) / (right - left)));
   for (const time of multiples(view.from, view.to, step)) context.fillText(formatCount(time), x(time), height / 2);
   Object.assign(context, { font: `italic ${16 * colours.zoom}px Georgia, serif`, fillStyle: colours.ink });
-  context.fillText("t", left / 2, height / 2);
+  context.fillText("t", left / 4, height / 2);
 }
 
 /** The whole series, with a frame around the part in view. @param {HTMLCanvasElement} canvas @param {Lane} lane @param {View} whole @param {View} part */

@@ -158,7 +158,7 @@ export function sizeChooser() {
 
 /**
  * Asks the server one question at a time, and of those that pile up meanwhile only the last.
- * @param {string} path @returns {(body: () => unknown, then: (answer: any) => void) => void}
+ * @param {string} path @returns {(body: unknown, then: (answer: any) => void) => void}
  */
 export function asker(path) {
   /** @type {(() => Promise<unknown>) | null} */
@@ -166,7 +166,7 @@ export function asker(path) {
   let busy = false;
   return async (body, then) => {
     // A lost server already has its notice.
-    next = () => api(path, body()).then(then, () => {});
+    next = () => api(path, body).then(then, () => {});
     if (busy) return;
     busy = true;
     while (next) {

@@ -19,17 +19,21 @@ const TRAIL_POINTS = 80;
 
 /** The part of a convex polygon where a·left + b·top + c ≥ 0. @param {Spot[]} polygon @param {number} a @param {number} b @param {number} c */
 function clip(polygon, a, b, c) {
-  const side = (/** @type {Spot} */ spot) => a * spot[0] + b * spot[1] + c;
-  if (polygon.every((spot) => side(spot) >= 0)) return polygon;
-  return polygon.flatMap((from, index) => {
-    const to = polygon[(index + 1) % polygon.length];
-    const share = side(from) / (side(from) - side(to));
-    /** @type {Spot[]} */
-    const kept = side(from) >= 0 ? [from] : [];
-    if (side(from) >= 0 !== side(to) >= 0)
-      kept.push([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
-    return kept;
-  });
+  let inside = 0;
+  while (inside < polygon.length && a * polygon[inside][0] + b * polygon[inside][1] + c >= 0) inside++;
+  if (inside === polygon.length) return polygon;
+  /** @type {Spot[]} */
+  const kept = [];
+  for (let corner = 0; corner < polygon.length; corner++) {
+    const from = polygon[corner];
+    const to = polygon[(corner + 1) % polygon.length];
+    const here = a * from[0] + b * from[1] + c;
+    const there = a * to[0] + b * to[1] + c;
+    const share = here / (here - there);
+    if (here >= 0) kept.push(from);
+    if (here >= 0 !== there >= 0) kept.push([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
+  }
+  return kept;
 }
 
 /**
@@ -52,10 +56,13 @@ export function regionsOf(prototypes, { width, height, bounds, projection, fromP
       [width + 2, height + 2],
       [-2, height + 2],
     ];
-    for (const [rival, [p, q, r]] of scores.entries()) {
+    // A prime stride meets rivals on every side early, after which most cut nothing.
+    for (let n = 0; n < scores.length; n++) {
+      const rival = (n * 104_729) % scores.length;
+      const other = scores[rival];
       // Of two units in one place, the first wins.
-      if (rival < unit && a === p && b === q && c === r) return [];
-      region = clip(region, a - p, b - q, c - r);
+      if (rival < unit && a === other[0] && b === other[1] && c === other[2]) return [];
+      region = clip(region, a - other[0], b - other[1], c - other[2]);
     }
     return region;
   });
@@ -132,8 +139,8 @@ function colourPoints(context, { frame, members, tints, sampleAt }) {
   context.save();
   context.resetTransform();
   for (const [unit, rows] of members.entries()) {
+    const mark = sprite(0, radius, tints[unit], colours.surface, false);
     for (const row of rows) {
-      const mark = sprite(0, radius, tints[unit], colours.surface, false);
       const [left, top] = sampleAt(row).map((value) => Math.round(value * ratio - mark.width / 2));
       context.drawImage(mark, left, top);
     }
