@@ -3,7 +3,8 @@
 import { loadPreset } from "../actions.js";
 import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
-import { h } from "../dom.js";
+import { byId, h } from "../dom.js";
+import { showTab } from "../extend.js";
 import { openDialog } from "../ui/dialog.js";
 import { attempt, toast } from "../ui/toast.js";
 import { creditOf } from "./classics.js";
@@ -44,11 +45,20 @@ export async function receive(files, text) {
 }
 
 export function choose() {
+  /** @param {string} name */
+  async function load(name) {
+    await loadPreset({ name });
+    dialog.close();
+    if (name !== "digits") return;
+    showTab("digit");
+    // On a phone the pad is far down the page.
+    byId("inspector").scrollIntoView({ block: "nearest" });
+  }
   /** @param {string} name @param {string} about */
   const classic = (name, about) =>
     h(
       "button",
-      { class: "classic", onclick: () => attempt(() => loadPreset({ name }).then(() => dialog.close())) },
+      { class: "classic", onclick: () => attempt(() => load(name)) },
       h("strong", {}, catalogue.presets.find((preset) => preset.name === name)?.label),
       h("span", {}, about),
       h("small", {}, creditOf({ preset: { name } })),

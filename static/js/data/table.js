@@ -66,7 +66,9 @@ function copyOf(row) {
 /** Returns a way to take it down. @param {HTMLElement} panel */
 export function mount(panel, large = false) {
   const grid = new Grid(t("Samples"));
-  const keys = t("Type to edit. Insert adds a row; Delete removes the selected ones.");
+  const keys = matchMedia("(pointer: coarse)").matches
+    ? t("Tap a cell twice to edit it.")
+    : t("Type to edit. Insert adds a row; Delete removes the selected ones.");
   const hint = h("p", { class: "hint", role: "status" }, keys);
   const complain = (fault = "") => {
     setText(hint, fault || keys);
