@@ -95,5 +95,8 @@ def _same_samples(one: Run, other: Run) -> bool:
         return False
     if not a.kind.supervised:
         return True
-    same_answers = a.data.labels == b.data.labels and np.array_equal(a.data.targets, b.data.targets)  # type: ignore[arg-type]
-    return same_answers and a.data.split == b.data.split
+    return (
+        a.data.labels == b.data.labels
+        and a.data.split == b.data.split
+        and (a.data.labels is not None or np.array_equal(a.wanted, b.wanted))
+    )

@@ -76,7 +76,11 @@ def words_in(value: object, place: str = "") -> Iterator[tuple[str, Languages]]:
 
 def readable(place: str) -> str:
     """People count steps from one."""
-    return re.sub(r"\b(steps|tries|goals)\.(\d+)", lambda found: f"{found[1]}[{int(found[2]) + 1}]", place)
+    return re.sub(
+        r"\b(steps|tries|goals|controls|may_change)\.(\d+)",
+        lambda found: f"{found[1]}[{int(found[2]) + 1}]",
+        place,
+    )
 
 
 @contextmanager
@@ -114,12 +118,23 @@ def _read(path: Path, _stamp: int) -> Lesson:
             step.task, step.bounds = step.task or before.task, step.bounds or before.bounds
         for where, setup in step.setups(place).items():
             with _at(path, where):
-                Run(Experiment.model_validate(setup.over(step.experiment)))
+                _check_probes(step, Run(Experiment.model_validate(setup.over(step.experiment))))
         before = step
     if lesson.challenge:
         with _at(path, "challenge"):
             _check_challenge(lesson.challenge)
     return lesson
+
+
+def _check_probes(step: Step, run: Run) -> None:
+    width = run.problem.given.shape[1]
+    if step.probes is not None and step.probes.shape[1] != width:
+        raise Refusal(
+            "probes",
+            "The model takes {width} numbers a row, and these rows have {given}. Give a row per sample.",
+            width=width,
+            given=step.probes.shape[1],
+        )
 
 
 def _check_challenge(challenge: Challenge) -> None:

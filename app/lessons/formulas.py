@@ -13,7 +13,7 @@ SYMBOLS = {
     **{"to": "→", "leftarrow": "←", "nabla": "∇", "infty": "∞", "dots": "…", "|": "‖", "%": "%"},
 }
 FUNCTIONS = ("tanh", "sin", "cos", "exp", "log", "ln", "max", "min", "sign", "sgn")
-SPACES = {",": "0.17em", ";": "0.3em", "quad": "1em"}
+SPACES = {",": "0.17em", ";": "0.3em", "quad": "1.5em"}
 SIGNS = {"-": "−", "'": "′", "*": "∗"}
 
 _TOKEN = re.compile(r"\\(?:text|mathit|mathrm)\{[^{}]*\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
@@ -31,7 +31,7 @@ def mathml(formula: str, block: bool = False) -> str:
 
 
 def _row(tokens: list[str]) -> str:
-    parts = []
+    parts: list[str] = []
     while tokens and tokens[-1] != "}":
         # A sign that follows no number or letter has nothing to stand apart from.
         leading = not parts or (parts[-1].endswith("</mo>") and not parts[-1].endswith(")</mo>"))
@@ -59,8 +59,8 @@ def _atom(tokens: list[str], leading: bool = False) -> str:
         token = SYMBOLS[name]
     if token[0].isdigit():
         return f"<mn>{token}</mn>"
-    if token.isalpha():
-        return f'<mi mathvariant="normal">{token}</mi>' if token in "ΔΣ" else f"<mi>{token}</mi>"
+    if token.isalpha() or token in "∂∇∞":
+        return f'<mi mathvariant="normal">{token}</mi>' if token in "ΔΣ∂∇" else f"<mi>{token}</mi>"
     form = ' form="prefix"' * (leading and token in "+-−±") + ' lspace="0" rspace="0"' * (token in "|‖")
     return f'<mo stretchy="false"{form}>{escape(SIGNS.get(token, token))}</mo>'
 

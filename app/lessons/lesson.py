@@ -35,7 +35,7 @@ def _dotted(table: Any) -> Any:
     """TOML reads `errors.0 = …` as a table within a table."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         below = _dotted(value) if isinstance(value, dict) else {"": value}
         flat |= {f"{name}.{rest}".rstrip("."): condition for rest, condition in below.items()}
@@ -107,6 +107,7 @@ class Step(Setup):
     tool: Literal["point", "brush", "erase", "probe"] = "point"
     pace: Pace | None = None
     bounds: Bounds | None = None
+    curve: bool = True
     log: bool = False
     pin: bool = False
     by_hand: bool = False

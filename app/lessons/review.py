@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from chalknet.app.lessons.challenge import Attempt, judge, solution_of
+from chalknet.app.lessons.challenge import Attempt, Verdict, judge, solution_of
 from chalknet.app.lessons.conditions import NUMBER, holds, number, numbers_in
 from chalknet.app.lessons.files import readable, words_in
 from chalknet.app.lessons.lesson import Challenge, Lesson, Step
@@ -47,7 +47,7 @@ def _false_claims(place: str, step: Step) -> Iterator[tuple[str, str]]:
 
 
 def _loose_numbers(place: str, step: Step) -> Iterator[tuple[str, str]]:
-    """Each figure must be in the text, and each number in the text must be a figure, a setting or a constant."""
+    """Each figure must be in the text, and each number there must be a figure, a setting or a constant."""
     setups = step.setups(place).values()
     conditions = [condition for setup in setups for condition in setup.figures.values()]
     if isinstance(step, Challenge):
@@ -80,7 +80,7 @@ def _numbers_within(value: Any) -> Iterator[Decimal]:
 
 
 def _unfair(challenge: Challenge) -> Iterator[tuple[str, str]]:
-    def verdict(attempt: Attempt) -> Any:
+    def verdict(attempt: Attempt) -> Verdict:
         return judge(challenge, attempt, run_of(attempt.experiment, challenge.by_hand))
 
     untouched = Attempt(experiment=Experiment.model_validate(challenge.experiment))

@@ -22,7 +22,10 @@ from chalknet.core.experiment import Experiment
 from chalknet.core.messages import N_, Refusal
 
 MISSING = N_("There is no lesson of that name. These are the ones here.")
-FOR_THE_PAGE = {"tab", "tool", "bounds", "log", "pin", "by_hand", "controls", "blank", "probes", "pace"}
+FOR_THE_PAGE = {
+    *("tab", "tool", "bounds", "curve", "log", "pace"),
+    *("pin", "by_hand", "controls", "blank", "probes"),
+}
 
 router = APIRouter(prefix="/lessons", route_class=JsonRoute, include_in_schema=False)
 
@@ -106,7 +109,7 @@ def _as_json(experiment: Settings) -> Settings:
 
 def _task(step: Step) -> str | None:
     preset = PRESETS.get(step.experiment["data"].get("preset"))
-    return step.task or (preset and preset.task)
+    return step.task or (preset.task if preset else None)
 
 
 def _for_the_page(step: Step) -> Settings:

@@ -21,8 +21,10 @@ export function readNumber(text) {
 }
 
 /** @param {string} name */
-const titleOf = (name) =>
-  name === "data" ? t("Data") : (catalogue.fields.network[name] ?? catalogue.fields.training[name])?.title || name;
+function titleOf(name) {
+  const { network, training } = catalogue.fields;
+  return name === "data" ? t("Data") : (network[name === "start" ? "init" : name] ?? training[name])?.title || name;
+}
 
 /** @param {LessonStep} step @param {() => void} changed */
 export function mountChallenge(step, changed) {
@@ -32,7 +34,9 @@ export function mountChallenge(step, changed) {
   const boxes = goals.map((goal) => goal.querySelector("input"));
   const asks = boxes.some(Boolean);
   const path = `/lessons/${encodeURIComponent(boot.lesson.name)}`;
-  let [passed, tickets] = [false, 0];
+  let [passed, tickets, judgedWeights] = [false, 0, ""];
+  /** The pace to go back to after a check, which runs flat out. @type {{pace: Pace | null} | null} */
+  let watched = null;
 
   /** @param {Verdict | null} verdict */
   function tell(verdict) {
@@ -59,6 +63,7 @@ export function mountChallenge(step, changed) {
 
   async function judge() {
     const ticket = ++tickets;
+    judgedWeights = step.by_hand ? String(state.net?.weights ?? "") : "";
     const experiment = step.by_hand ? carriedExperiment() : currentExperiment();
     experiment.training = currentExperiment().training;
     const verdict = await api(`${path}/check`, {
@@ -72,6 +77,7 @@ export function mountChallenge(step, changed) {
   function check() {
     if (!state.data.ids.length) return toast(t("Place some points first."));
     if (!step.by_hand && !asks && !(state.result && !state.result.settings.training.first_epoch)) {
+      watched ??= { pace: state.pace };
       setPace({ unit: "epoch", speed: null });
       return reset({ running: true });
     }
@@ -82,10 +88,11 @@ export function mountChallenge(step, changed) {
     const { experiment, answers } = await api(`${path}/solution`);
     if (form.hidden || !(await stage(step, experiment, { undoable: true }))) return;
     for (const [index, box] of boxes.entries()) if (box) box.value = String(Number(answers[index].toPrecision(4)));
+    tell(null);
   }
 
   function clear() {
-    passed = false;
+    [passed, watched] = [false, null];
     form.reset();
     tell(null);
     changed();
@@ -101,9 +108,20 @@ export function mountChallenge(step, changed) {
     clear();
     attempt(() => stage(step, step.experiment, { blank: step.blank, undoable: true }));
   };
-  listen(["data", "network", "training"], () => tell(null));
-  listen(["net"], () => step.by_hand && state.trained && form.querySelector(".met, .unmet") && tell(null));
+  listen(["data", "network", "training"], () => {
+    tell(null);
+    // Elsewhere a change carries on from the weights reached. Here each attempt starts afresh.
+    if (!form.hidden && !step.by_hand) queueMicrotask(() => state.trained && reset({ keepNet: true }));
+  });
+  listen(
+    ["net"],
+    ({ net }) => step.by_hand && judgedWeights && net && String(net.weights) !== judgedWeights && tell(null),
+  );
   listen(["result"], ({ result }) => {
+    if (result && watched) {
+      setPace(watched.pace);
+      watched = null;
+    }
     if (result && !form.hidden && !asks && !result.settings.training.first_epoch) attempt(judge);
   });
   return {

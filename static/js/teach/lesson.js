@@ -29,7 +29,9 @@ function showFoot() {
   byId("lesson-check").hidden = !atChallenge() || challenge.passed();
   byId("lesson-end").hidden = !last || !byId("lesson-check").hidden;
   const onPaper = atChallenge() && challenge.asks && !challenge.passed();
-  document.body.classList.toggle("no-training", steps[current].by_hand || onPaper);
+  const { by_hand, curve } = steps[current];
+  document.body.classList.toggle("no-training", by_hand || onPaper);
+  document.body.classList.toggle("no-curve", by_hand || onPaper || !curve);
 }
 
 /** @param {boolean} all */

@@ -8,6 +8,8 @@ import { openDialog } from "../ui/dialog.js";
 // Type on the plane is 11 px at a zoom of 1, so this makes it a fortieth of the screen's height.
 const ZOOM_PER_PIXEL = 1 / 440;
 
+const NETWORK = "M7.5 7l9 4M7.5 17l9-4M5 3.5a2.5 2.5 0 1 0 .01 0M5 15.5a2.5 2.5 0 1 0 .01 0M19 9.5a2.5 2.5 0 1 0 .01 0";
+
 const { classList } = document.body;
 /** @type {HTMLElement | null} */
 let bar = null;
@@ -30,7 +32,7 @@ async function enter() {
   bar = h(
     "div",
     { class: "present-bar" },
-    button("present-inside", t("Inside the network"), toggleInside, icon("M5 7l14 5-14 5M5 7h.1M5 17h.1M5 12h14")),
+    button("present-inside", t("Inside the network"), toggleInside, icon(NETWORK)),
     button("present-keys", t("Keys"), showKeys, "?"),
     button("present-leave", t("Leave Present mode"), leave, icon("close")),
   );
@@ -66,7 +68,7 @@ export async function showKeys() {
     [["←", "Page Up"], t("Step back")],
     [["R"], t("Reset to the same starting weights")],
     [["N", "P"], t("Next or previous step of the lesson"), !!boot.lesson],
-    [["F"], t("Present, or leave Present mode"), !boot.embed],
+    [["F", "Esc"], t("Present, or leave Present mode"), !boot.embed],
     [["I"], t("While presenting, look inside the network"), !boot.embed],
     [["Ctrl Z"], t("Undo")],
     [["?"], t("This list")],

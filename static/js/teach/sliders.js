@@ -37,8 +37,9 @@ function sliders(net) {
 
 /** A step belongs to a perceptron and the rest to a BP network, so the kind changes with it. @param {string} activation */
 function activate(activation) {
-  if (!state.net) return;
-  const start = toModel(state.net).layers.map(({ weights, biases }) => ({ weights, biases }));
+  // There is no network while one is on its way, or was refused.
+  const layers = state.net ? toModel(state.net).layers : /** @type {ModelLayer[]} */ (state.network.start);
+  const start = layers?.map(({ weights, biases }) => ({ weights, biases }));
   const network = activation === "step" ? { kind: "perceptron" } : { kind: "bp", output_activation: activation };
   setSettings({ network: { ...network, start } });
 }

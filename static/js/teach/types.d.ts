@@ -9,6 +9,7 @@ interface LessonStep {
   bounds: Bounds | null;
   probes: number[][] | null;
   controls: string[];
+  curve: boolean;
   log: boolean;
   pin: boolean;
   by_hand: boolean;

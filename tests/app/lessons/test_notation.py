@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+from chalknet.app.lessons.conditions import holds
+from chalknet.app.lessons.formulas import mathml
+from chalknet.app.lessons.prose import html
+
+
+@pytest.mark.parametrize(
+    ("condition", "true", "false"),
+    [
+        ("0.68", 0.6849, 0.6851),
+        ("0.680", 0.6804, 0.681),
+        ("9.88e-5", 9.87777e-5, 9.87e-5),
+        ("97%", 0.974, 0.976),
+        ("217", 217, 218),
+        ("-1.0, 0.8", [[-1.0, 0.8]], [[1.0, 0.8]]),
+        ("0, 1", [0, 1], [0, 1, 1]),
+        ("< 0.01", [0.001, 0.009], [0.001, 0.01]),
+        (">= 95%", 0.95, None),
+        ("< 1", 0, []),
+        ("20 to 40", 40, 41),
+        ("stuck", ["stuck", "overfitting"], []),
+        ("A, B", ["A", "B"], ["B", "A"]),
+        (False, [], ["stuck"]),
+    ],
+)
+def test_conditions(condition, true, false):
+    assert holds(condition, true)
+    assert not holds(condition, false)
+
+
+def test_formulas_become_mathml():
+    assert mathml(r"\frac{\eta}{2} x_1^{n}") == (
+        '<math display="inline"><mrow><mfrac><mrow><mi>η</mi></mrow><mrow><mn>2</mn></mrow></mfrac>'
+        "<msubsup><mi>x</mi><mn>1</mn><mrow><mi>n</mi></mrow></msubsup></mrow></math>"
+    )
+
+
+def test_prices_are_not_formulas_and_chinese_lines_join():
+    assert html("$5 and $6", Path(), inline=True) == "$5 and $6"
+    assert html("权值，\n偏置 and\nmore", Path(), inline=True) == "权值，偏置 and\nmore"

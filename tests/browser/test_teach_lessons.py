@@ -1,0 +1,166 @@
+import pytest
+from playwright.sync_api import expect
+
+from chalknet.app.lessons.files import BUILT_IN, files_in
+from chalknet.app.lessons.measures import Trial, run_of
+from chalknet.core import Experiment
+
+FILES = files_in(BUILT_IN)
+# Turns to a step and trains it flat out, all within the page, which spares many round trips.
+TAKE_STEP = """(async ([number, train]) => {
+    const until = async (met) => {
+        for (const began = Date.now(); !met(); await new Promise((next) => setTimeout(next, 4)))
+            if (Date.now() - began > 30000) throw new Error(`Step ${number}: never ${met}`);
+    };
+    if (number > 1) document.getElementById("lesson-next").click();
+    await until(() => document.body.dataset.step == number);
+    await until(() => state.net || state.problem || !state.data.ids.length);
+    if (train) {
+        m.setPace({ unit: "epoch", speed: null });
+        document.getElementById("train").click();
+        await until(() => state.result || state.problem);
+    }
+    await new Promise(requestAnimationFrame);
+    const step = document.querySelector(".step:not([hidden])");
+    const width = step.clientWidth + 1;
+    return {
+        title: step.querySelector("h3").lastChild.textContent,
+        problem: state.problem,
+        tab: document.querySelector("#tabs [aria-selected=true]").dataset.key,
+        errors: state.result?.errors,
+        fits: [...step.querySelectorAll("math, table")].every((part) => part.scrollWidth <= width),
+    };
+})(value)"""
+
+
+def open_step(visit, name, step, **options):
+    tab = visit(f"/lessons/{name}?step={step}", **options)
+    tab.wait_for_selector(f"body[data-step='{step}']")
+    return tab
+
+
+def verdict(tab, name):
+    expect(tab.locator(f"[data-verdict={name}]")).to_be_visible()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_lesson_can_be_walked_to_its_end(visit, language):
+    tab = visit("/lessons", locale=language, wait=False, reduced_motion="reduce")
+    tab.locator("[data-lesson] a").first.click()
+    for name, file in FILES.items():
+        tab.wait_for_url(f"**/lessons/{name}")
+        tab.ready()
+        lesson = file.read()
+        for number, step in enumerate(lesson.places.values(), 1):
+            # The numbers are the same in any language, so once is enough.
+            train = language == "en" and not step.by_hand and step is not lesson.challenge
+            seen, place = tab.run("run.js", TAKE_STEP, [number, train]), f"{name}, step {number}"
+            assert (seen["title"], seen["problem"]) == (step.title.said_in(language), None), place
+            assert seen["fits"], place
+            assert step.tab in (None, seen["tab"]), place
+            if train:
+                checked = Trial(run_of(Experiment.model_validate(step.experiment), by_hand=False))
+                assert seen["errors"] == checked.result.errors.tolist(), place
+        if lesson.challenge.blank:
+            tab.click_at(0.2, 0.2)
+        tab.dispatch_event("#lesson-check", "click")
+        verdict(tab, "failed")
+        tab.dispatch_event("#solution", "click")
+        expect(tab.locator("[data-verdict=failed]")).to_be_hidden()
+        tab.dispatch_event("#lesson-check", "click")
+        verdict(tab, "passed")
+        tab.click("#lesson-end")
+    expect(tab.locator(".done:visible")).to_have_count(len(FILES))
+
+
+def test_four_clicked_points_pass_and_leave_the_users_own_work_alone(tab, visit):
+    tab.click_at(0.9, 0.9)
+    own = tab.read("state.data.inputs")
+    tab.reload()
+    lesson = open_step(visit, "and-or-xor", 5, beside=tab)
+    lesson.press("Check")
+    expect(lesson.get_by_text("Place some points first.")).to_be_visible()
+    for label, spots in (("A", [(-0.5, -0.5), (0.5, 0.5)]), ("B", [(-0.5, 0.5)])):
+        lesson.press(f"Class {label}")
+        for spot in spots:
+            lesson.click_at(*spot)
+    lesson.press("Check")
+    expect(lesson.locator("#goals .unmet")).to_have_count(2)
+    lesson.click_at(0.5, -0.5)
+    lesson.press("Check")
+    verdict(lesson, "passed")
+    assert visit(beside=tab).read("state.data.inputs") == own
+
+
+def test_sliders_set_the_weights_and_the_activation(visit):
+    tab = open_step(visit, "neuron", 3)
+    tab.get_by_role("slider", name="w", exact=True).fill("2.5")
+    for label, name in (("Step function", "step"), ("Tanh", "tanh"), ("Sigmoid", "sigmoid")):
+        tab.press(label)
+        tab.until(f"state.net?.layers[0].activation === '{name}'")
+        assert tab.read("[...state.net.weights]") == [2.5, 0]
+    tab.locator("[data-go='4']").click()
+    tab.wait_for_selector("body[data-step='5']")
+    tab.get_by_role("slider", name="w2").fill("-2")
+    tab.get_by_role("slider", name="b", exact=True).fill("-0.5")
+    tab.press("Check")
+    verdict(tab, "passed")
+
+
+def test_variations_start_afresh_and_stay_for_comparison(visit):
+    tab = open_step(visit, "error-bowl", 2)
+    tab.run("run.js", "m.setPace({unit: 'epoch', speed: null})")
+    for place, epochs in ((0, 279), (1, 4), (1, 4), (2, 51)):
+        tab.locator("[data-try]:visible").nth(place).click()
+        tab.until(f"state.result?.epochs === {epochs}")
+    assert tab.read("state.pins.map((pin) => pin.epoch)") == [279, 4]
+
+
+def test_a_challenge_shows_its_controls_and_says_what_must_stay(visit):
+    tab = open_step(visit, "error-bowl", 5)
+    expect(tab.locator("#setup .field:visible")).to_have_count(1)
+    tab.run("run.js", "m.setPace({unit: 'epoch', speed: null})")
+    tab.press("Train")
+    verdict(tab, "failed")
+    tab.click_at(0.5, 2.5)
+    tab.press("Check")
+    expect(tab.locator("[data-verdict=strayed]")).to_contain_text("does not let you change: Data")
+    tab.press("Start over")
+    tab.until("state.data.ids.length === 5")
+    tab.fill("#setting-learning_rate", "0.065")
+    tab.keyboard.press("Enter")
+    tab.press("Train")
+    verdict(tab, "passed")
+
+
+def test_answers_may_be_fractions_and_full_width(visit):
+    tab = open_step(visit, "backpropagation", 5)
+    expect(tab.locator("#train")).to_be_hidden()
+    for box, answer in zip(
+        tab.locator("#goals input").all(), ["−1/8", "－０。０６２５", "0,375"], strict=True
+    ):
+        box.fill(answer)
+    tab.keyboard.press("Enter")
+    verdict(tab, "passed")
+    expect(tab.locator("#train")).to_be_visible()
+
+
+def test_the_language_switch_keeps_the_step(visit):
+    tab = visit("/lessons/lms")
+    tab.keyboard.press("n")
+    tab.click("#language")
+    expect(tab.locator(".step:visible h3")).to_have_text("LMS 的一步")
+
+
+def test_passes_kept_in_format_1_still_show(visit):
+    kept = """localStorage.setItem("chalknet.lessons", '{"format":1,"passed":["lms"]}')"""
+    tab = visit("/lessons", before=kept, wait=False)
+    expect(tab.locator("[data-lesson]:has(.done:visible)")).to_have_attribute("data-lesson", "lms")
+    assert tab.serious_findings() == []
+
+
+@pytest.mark.parametrize(("name", "step"), [("neuron", 3), ("backpropagation", 5)])
+def test_a_lesson_is_accessible_and_fits_a_phone(visit, name, step):
+    tab = open_step(visit, name, step, size=(390, 844), has_touch=True)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 390
+    assert tab.serious_findings() == []

@@ -1,0 +1,183 @@
+"""Links, as a classroom has them: over plain HTTP, where the page is no secure context."""
+
+import base64
+import json
+import random
+import zlib
+from functools import partial
+
+import pytest
+from playwright.sync_api import expect
+
+NAME = "classroom.test"
+EXAMPLE = {
+    "data": {"inputs": [[1.1], [-1.3]], "targets": [0.6, 1]},
+    "network": {"kind": "linear"},
+    "training": {"learning_rate": 0.01, "epochs": 500, "goal": 0.0001},
+}
+# Example 2-2, as the Share dialog wrote it in format 1.
+KEPT = (
+    "#v1.eJyNUEFuxCAM_IvPJIK0u4d8JYoqb-KmaAkgIG3aVf7eIb1U6qVcwJ4Zj4cHyR4l2VV8of5BMxeut_VxK5n6YTCtGdXQmPZp"
+    "HBUVTov8ALq9AjDjeCjyUj5Culfl3fqZenLWCydSmGQxmb4kBVR5YifUv7LLAl1JDNwvVejAr--XxAUU3WqjSGKY3mB30VrREtid"
+    "gK5QFoER2u_sLPa2wZ9lkQxDfdTxnLET-W29Scqwj0mynEE9rzBBel6jk6ZrOoKAd6nZtEJmuoXNz7mSd_TwA8-Xq_51OvW3Bdnn"
+    "_8lwjDxhD785d3wDTld0cQ"
+)
+
+
+@pytest.fixture(scope="module")
+def browser(browser):
+    """The same browser, told that a made-up name is this machine."""
+    program = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"].partition(" --")[0]
+    browser.close()
+    mapped = browser.browser_type.launch(
+        executable_path=program, args=[f"--host-resolver-rules=MAP {NAME} 127.0.0.1"]
+    )
+    yield mapped
+    mapped.close()
+
+
+@pytest.fixture
+def base(server):
+    return server.replace("127.0.0.1", NAME)
+
+
+@pytest.fixture
+def visit(visit, base):
+    return partial(visit, base=base)
+
+
+def fragment(shared):
+    packed = zlib.compress(shared if isinstance(shared, bytes) else json.dumps(shared).encode())
+    return "#v1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def share(tab):
+    tab.press("Share")
+    return "/#" + tab.input_value("#share-link").partition("#")[2]
+
+
+def scattered(count):
+    draw = random.Random(0).random
+    data = {"inputs": [[draw(), draw()] for _ in range(count)], "labels": ["A", "B"] * (count // 2)}
+    return {"data": data, "network": {"kind": "linear"}, "training": {"epochs": 20}}
+
+
+@pytest.mark.parametrize(
+    ("preset", "network", "training"),
+    [
+        ("blobs-2", {}, {"seed": 7}),
+        ("line", {}, {"epochs": 50}),
+        ("moons", {"hidden": [3, 2]}, {"seed": 11, "test": 0.2, "epochs": 40}),
+        ("clusters", {}, {"seed": 3}),
+    ],
+)
+def test_a_link_gives_the_same_weights_in_a_fresh_browser(tab, visit, preset, network, training):
+    tab.preset(preset)
+    tab.click_at(0.31, -0.77)
+    tab.settings(network, training)
+    result = tab.train()
+    other = visit(share(tab))
+    assert other.read("state.data.inputs") == tab.read("state.data.inputs")
+    assert other.train()["model"] == result["model"]
+
+
+def test_a_large_preset_travels_by_name(tab, visit):
+    tab.preset("digits")
+    tab.settings(training={"epochs": 1})
+    link = share(tab)
+    expect(tab.locator(".qr")).to_be_visible()
+    other = visit(link)
+    tab.keyboard.press("Escape")
+    assert other.train()["model"] == tab.train()["model"]
+
+
+def test_weights_that_were_carried_on_travel_too(tab, visit):
+    tab.train()
+    tab.click_at(0.1, -0.05)
+    tab.train()
+    other = visit(share(tab))
+    other.until("state.net")
+    assert other.read("[...state.net.weights]") == tab.read("[...state.net.weights]")
+
+
+def test_the_link_is_copied_without_the_clipboard_api(tab, base):
+    assert tab.evaluate("[isSecureContext, !!navigator.clipboard]") == [False, False]
+    link = share(tab)
+    assert tab.serious_findings() == []
+    tab.get_by_role("button", name="Copy").first.click()
+    expect(tab.get_by_text("Copied.")).to_be_visible()
+    tab.keyboard.press("Escape")
+    tab.fill("#setting-learning_rate", "")
+    tab.keyboard.press("Control+V")
+    assert tab.input_value("#setting-learning_rate") == base + link
+
+
+def test_too_much_for_a_code_or_a_link_is_offered_as_a_file(tab):
+    tab.allow("422")
+    tab.load(scattered(200))
+    assert share(tab)
+    expect(tab.get_by_text("too large for a QR code")).to_be_visible()
+    tab.keyboard.press("Escape")
+    tab.load(scattered(3000))
+    tab.press("Share")
+    expect(tab.get_by_text("too large for a link")).to_be_visible()
+    with tab.expect_download() as download:
+        tab.press("Save the file")
+    assert json.loads(download.value.path().read_text())["data"]["inputs"] == tab.read("state.data.inputs")
+
+
+def test_a_link_in_format_1_still_opens_and_a_reload_keeps_later_edits(visit):
+    tab = visit(f"/{KEPT}).")
+    assert tab.train()["epochs"] == 217
+    tab.click_at(0, 0)
+    tab.reload()
+    assert tab.ready().read("state.data.ids.length") == 3
+
+
+def test_a_link_pasted_over_a_tabs_work_leaves_that_work_kept(tab, base):
+    tab.click_at(0.9, 0.9)
+    tab.reload()
+    tab.ready().goto(f"{base}/{KEPT}")
+    expect(tab.locator("#plane")).to_have_attribute("data-points", "2")
+    kept = tab.run("storage.js", "m.keptWork()")
+    assert sorted(work["count"] for work in kept) == [2, 41]
+
+
+def test_a_damaged_link_gets_a_message_and_harms_nothing(tab, base):
+    tab.allow("422")
+    tab.click_at(0.9, 0.9)
+    tab.reload()
+    own = tab.ready().read("state.data.inputs")
+    ragged = EXAMPLE | {"data": {"inputs": [[1], [2, 3]], "targets": [0, 1]}}
+    changed = {"experiment": EXAMPLE | {"data": {}}, "preset": {"name": "xor"}, "fingerprint": 1}
+    for link, told in [
+        (KEPT[:-9], "damaged"),
+        (KEPT[:60] + KEPT[60:70].swapcase() + KEPT[70:], "damaged"),
+        (fragment([1, 2]), "damaged"),
+        (fragment(json.dumps({"experiment": EXAMPLE}).encode() + b" " * 20_000_000), "damaged"),
+        (KEPT.replace("v1", "v2", 1), "newer Chalknet"),
+        (fragment({"experiment": ragged}), "Row 2 is not a list"),
+        (fragment(changed), "different in this Chalknet"),
+    ]:
+        tab.goto(f"{base}/?again={len(link)}{told[0]}{link[60:62]}{link}")
+        expect(tab.get_by_role("alert")).to_contain_text(told)
+        assert tab.read("state.data.inputs") == own
+
+
+def test_a_nonsensical_view_does_not_spoil_a_good_experiment(visit):
+    view = {"task": "classes!", "axes": [9, 9], "bounds": {"x": 1}, "pace": 3, "name": {}, "classes": 1}
+    assert visit("/" + fragment({"experiment": EXAMPLE, **view})).train()["epochs"] == 217
+
+
+def test_the_embed_view_trains_in_a_frame_on_another_site(tab, visit, server):
+    tab.preset("example-2-1")
+    tab.press("Share")
+    code = tab.input_value("#share-embed")
+    site = visit("/health", base=server, wait=False)
+    site.allow("outside request", "favicon", "404")
+    site.set_content(code)
+    frame = site.frame_locator("iframe")
+    expect(frame.locator("#plane")).to_have_attribute("data-points", "3")
+    expect(frame.locator("#side")).to_be_hidden()
+    frame.locator("#train").click()
+    expect(frame.locator("#epoch")).to_have_text("3")
