@@ -113,7 +113,8 @@ const RECEIVE = {
     // Between epochs, updates carry newer weights than this message may.
     if (state.update && paceOf(state).unit !== "epoch")
       update({ history: state.history, epoch: Math.max(epoch, state.epoch) });
-    else progress(epoch, weights, {}, epoch > run.first);
+    // Updates that were on their way when the pace turned to epochs must not linger.
+    else progress(epoch, weights, state.status === "running" ? { update: null } : {}, epoch > run.first);
   },
   update(message, run) {
     const sample = run.stale ? state.data.ids.indexOf(run.data.ids[message.sample]) : message.sample;
