@@ -4,11 +4,10 @@ import asyncio
 import hmac
 import time
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from starlette.requests import HTTPConnection
 
-from chalknet.app.background import in_thread
 from chalknet.app.rooms.codes import code_of
 from chalknet.app.rooms.limits import Allowance, RoomLimits
 from chalknet.app.rooms.room import Closed, Room
@@ -36,7 +35,7 @@ class Hall:
         """The hash takes 16 MB and a twentieth of a second, so callers take turns."""
         try:
             async with asyncio.timeout(QUEUE_SECONDS), self._hashing:
-                return await in_thread(partial(code_of, secret))
+                return await asyncio.to_thread(code_of, secret)
         except TimeoutError:
             raise Closed("full") from None
 

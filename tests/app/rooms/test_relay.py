@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +34,8 @@ class Peer:
             message = json.loads(self.socket.recv(max(0, deadline - time.monotonic())))
             self.heard.append(message)
             if message.get("confirm"):
-                self.say("seen")
+                with suppress(ConnectionClosed):
+                    self.say("seen")
             if wanted(message) if callable(wanted) else wanted in message:
                 return message
 
@@ -189,14 +190,12 @@ def test_only_the_secret_leads_a_room_or_reopens_it(room, new_class):
     others = [room.code * 4, new_class(room.url).secret]
     # As after a restart, the server has not heard of the room.
     assert [room.lead(secret).reason() for secret in others] == ["refused"] * 2
-    waiting = room.knock()
-    lecturer = room.open()
-    assert waiting.until("whole")["put"] == FIRST["put"]
-    assert [room.lead(secret).reason() for secret in [*others, waiting.key]] == ["refused"] * 3
+    lecturer, student = room.open(), room.join()
+    assert [room.lead(secret).reason() for secret in [*others, student.key]] == ["refused"] * 3
     ungreeted = room.dial(f"{room.code}/lead")
     ungreeted.say("end")
     ungreeted.until("detail")
-    waiting.say("taps", taps=[TAP])
+    student.say("taps", taps=[TAP])
     assert lecturer.taps()
 
 
@@ -289,6 +288,12 @@ def test_wrong_codes_are_throttled_and_the_right_one_still_works_from_that_addre
     assert room.join().first["led"]
     room.lead().until("taps")
 
+    # As after a restart, when the phones are back before the lecturer.
+    reopening = new_class(small)
+    early = reopening.knock()
+    reopening.open()
+    assert early.until("whole")["put"] == FIRST["put"]
+
 
 def test_a_wrong_code_is_told_so(room):
     assert room.knock().reason() == "absent"
@@ -298,7 +303,8 @@ def test_a_wrong_code_is_told_so(room):
 def test_an_idle_room_expires(new_class, start_server):
     with start_server(room_idle_seconds=1.5) as server:
         room = new_class(server.url)
-        lecturer, student = room.open(), room.join()
+        student, lecturer = room.dial(room.code), room.open()
+        student.say("join", key="k" * 32)
         assert (student.reason(), lecturer.reason()) == ("expired", "expired")
         assert httpx2.get(f"{server.url}/api/class/{room.code}").status_code == 404
 
