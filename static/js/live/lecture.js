@@ -35,10 +35,10 @@ export class Lecture {
     this.ledger = ledger;
     this.on = on;
     ledger.holder = randomKey();
-    restorePoints(ledger);
+    this.following = follow(ledger, () => this.#book());
+    this.following.around(() => ({ changed: restorePoints(ledger) }));
     this.#save();
     setLed(ledger.code);
-    this.following = follow(ledger, () => this.#book());
     this.line = openLine(
       `/ws/class/${ledger.code}/lead`,
       { type: "lead", secret: ledger.secret },

@@ -112,12 +112,12 @@ export function notePoints(ledger) {
   }));
 }
 
-/** The workspace is stored a moment after a tap is answered, and the ledger before. So the ledger is right. @param {Live.Ledger} ledger */
+/** The workspace is stored a moment after a tap is answered, and the ledger before. So the ledger is right. Returns whether they differed. @param {Live.Ledger} ledger */
 export function restorePoints(ledger) {
-  if (ledger.basis !== basis()) return;
+  if (ledger.basis !== basis()) return false;
   const present = placed(ledger, state.data);
   const [has, should] = [present, ledger.points].map((points) => new Set(points.map((point) => point.owner)));
-  change(
+  return change(
     ledger.points.filter((point) => !has.has(point.owner)),
     present.filter((point) => !should.has(point.owner)).map((point) => point.id),
   );
