@@ -3,7 +3,7 @@
 import { api, request } from "../api.js";
 import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
-import { byId, h } from "../dom.js";
+import { h } from "../dom.js";
 import { currentExperiment, currentModel } from "../experiment.js";
 import { toApiData } from "../samples.js";
 import { state } from "../store.js";
@@ -126,7 +126,7 @@ export async function offerExports(button) {
       t("Pictures"),
       [
         samples && stage === "plane" && picture(t("The plane (PNG)"), "plane.png", planePicture),
-        curve && !!byId("curve").data && picture(t("The error curve (PNG)"), "curve.png", curvePicture),
+        curve && picture(t("The error curve (PNG)"), "curve.png", curvePicture),
       ],
     ],
     [

@@ -15,6 +15,7 @@ const SIDE = 1400;
 // The plane is drawn as it would be at this size on a screen, only sharper.
 const SEEN_AT = 560;
 const MOST_IN_KEY = 24;
+const CATCHING_UP = 5000;
 
 /** Where each class goes in the key under the plane. @param {CanvasRenderingContext2D} context @param {number} em */
 function layOutKey(context, em) {
@@ -75,10 +76,20 @@ export function planePicture() {
   return new Promise((resolve) => picture.toBlob((blob) => resolve(/** @type {Blob} */ (blob))));
 }
 
+/** The page's chart, once it has caught up with the training: it is drawn only now and then. */
+async function drawnCurve() {
+  const [chart, { history }] = [byId("curve"), state];
+  const [last, deadline] = [history.first + history.length - 1, performance.now() + CATCHING_UP];
+  while (!(chart.data?.[0].x.at(-1) >= last) && performance.now() < deadline)
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  if (!chart.data) throw new Error(t("The curve has not been drawn yet. Try again in a moment."));
+  return chart;
+}
+
 /** The curve as it is shown, with the titles that the page leaves to the figures above it. */
 export async function curvePicture() {
   const Plotly = await loadPlotly();
-  const { data, layout } = byId("curve");
+  const { data, layout } = await drawnCurve();
   const { surface } = palette(byId("progress"));
   /** @param {Settings} axis @param {string} text */
   const titled = (axis, text) => ({ ...axis, automargin: true, title: { text: plain(text), standoff: 10 } });

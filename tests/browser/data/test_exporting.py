@@ -104,7 +104,6 @@ def test_the_report_is_of_the_run_that_was_seen(desk):
 def test_pictures_are_large_and_follow_the_training(desk):
     before = desk.export("The plane")[1]
     desk.train()
-    desk.until("document.getElementById('curve').data?.[0].x.length > 1")
     after, curve = desk.export("The plane")[1], desk.export("The error curve")[1]
     assert before != after
     sizes = [struct.unpack(">II", picture[16:24]) for picture in (after, curve)]

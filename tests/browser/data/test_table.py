@@ -16,7 +16,7 @@ def press(desk, *keys):
 
 
 def test_numbers_words_and_classes_are_edited_by_keyboard(sheet):
-    sheet.keyboard.type("20000,5\tYellow\tpear\n")
+    press(sheet, *"20000,5", "Tab", *"Yellow", "Tab", *"pear", "Enter")
     assert sheet.read("[state.data.inputs[0], state.data.labels[0]]") == [[20000.5, 0, 0, 1], "pear"]
     assert sheet.read("state.data.classes") == ["apple", "melon", "pear"]
     assert sheet.read("state.bounds.x[1]") > 20000
