@@ -113,6 +113,11 @@ export function mountPlane() {
   /** @type {Partial<State>} */
   let seen = {};
   plane.onresize = () => draw(true);
+  // Train itself changes nothing here, and a drawing now would only hold up the first weights.
+  watch(["status"], ({ status }) => {
+    plane.canvas.dataset.status = status;
+    if (status !== "running" && plane.frame) draw(true);
+  });
   watch(
     [
       "data",
@@ -122,7 +127,6 @@ export function mountPlane() {
       "axes",
       "shares",
       "trained",
-      "status",
       "update",
       "field",
       "highlight",
@@ -147,7 +151,7 @@ export function mountPlane() {
       if (step && step !== seen.update && followable) pulse = { row: step.sample, began: performance.now() };
       if (net !== seen.net || data !== seen.data || shares !== seen.shares) measure(7e5);
       seen = { net, data, shares, update: step };
-      Object.assign(plane.canvas.dataset, { points: data.ids.length, epoch: state.epoch, status });
+      Object.assign(plane.canvas.dataset, { points: data.ids.length, epoch: state.epoch });
       draw(true);
     },
   );
