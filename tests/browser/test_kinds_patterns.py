@@ -176,3 +176,13 @@ def test_a_phone_draws_patterns_of_a_new_size_in_chinese(visit, preset, add):
     tab.get_by_role("button", name=add, exact=True).tap()
     assert np.flatnonzero(tab.read("state.data.inputs")).tolist() == [0, 11, 99]
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_present_mode_gives_each_view_the_whole_board(tab):
+    tab.click("#action-present")
+    for preset, part in (("letters", ".clusters"), ("memories", ".bench"), ("system", ".lanes")):
+        tab.preset(preset)
+        expect(tab.locator(part)).to_be_visible()
+        stage = tab.locator(".stage:visible")
+        assert stage.bounding_box()["width"] == tab.locator("#board").bounding_box()["width"] > 800
+        assert stage.evaluate("(stage) => stage.scrollHeight <= stage.clientHeight")
