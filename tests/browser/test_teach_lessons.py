@@ -45,10 +45,15 @@ def verdict(tab, name):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_lesson_can_be_walked_to_its_end(visit, language):
-    tab = visit("/lessons", locale=language, wait=False, reduced_motion="reduce")
+    # Drawing takes most of a walk's time. The curve has its own tests, and the other views are drawn once.
+    undrawn = "#curve" if language == "en" else "#curve, #panels, #stages > :not(#stage-plane)"
+    hide = f"""const sheet = new CSSStyleSheet();
+        sheet.replaceSync("{undrawn} {{ display: none }}");
+        document.adoptedStyleSheets = [sheet];"""
+    tab = visit("/lessons", locale=language, wait=False, before=hide, reduced_motion="reduce")
     tab.locator("[data-lesson] a").first.click()
     for name, file in FILES.items():
-        tab.wait_for_url(f"**/lessons/{name}")
+        tab.wait_for_url(f"**/lessons/{name}", wait_until="commit")
         tab.ready()
         lesson = file.read()
         for number, step in enumerate(lesson.places.values(), 1):
@@ -69,7 +74,7 @@ def test_every_lesson_can_be_walked_to_its_end(visit, language):
         expect(tab.locator("[data-verdict=failed]")).to_be_hidden()
         tab.dispatch_event("#lesson-check", "click")
         verdict(tab, "passed")
-        tab.click("#lesson-end")
+        tab.locator("#lesson-end:visible").dispatch_event("click")
     expect(tab.locator(".done:visible")).to_have_count(len(FILES))
 
 
