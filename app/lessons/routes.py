@@ -52,7 +52,14 @@ def _contents(request: Request, status: int = 200) -> Response:
             continue
         chapter = lesson.chapter.said_in(language) if lesson.chapter else translate(N_("From your lecturer"))
         title, summary = (words.said_in(language) for words in (lesson.title, lesson.summary))
-        card = {"name": name, "title": title, "summary": summary, "chalk": Markup(mathml(lesson.chalk))}
+        chalk = lesson.chalk and Markup(mathml(lesson.chalk))
+        card = {
+            "name": name,
+            "title": title,
+            "summary": summary,
+            "chalk": chalk,
+            "built_in": file.is_built_in,
+        }
         chapters.setdefault(chapter, []).append(card)
     return render(
         request,
