@@ -63,7 +63,7 @@ class Player:
             self.paused, self.owed, self.counted = False, 1, time.monotonic()
         elif control.type == "stop":
             self.run.end("cancelled")
-        elif control.type == "advise":
+        elif control.type == "advise" and self._is_live:
             await self.send(await in_thread(self.frames.advice))
         elif control.type in ("pause", "step"):
             self.paused = True

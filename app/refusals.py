@@ -55,7 +55,9 @@ def detail(fault: Fault, translate: Callable[[str], str] = str, within: Place = 
     found: dict[Place, tuple[str, Message]] = {}
     for error in errors:
         place, message = _explain(error)
-        found.setdefault(place, (error["type"], message))
+        # For a word where a number or a word may stand, the words that fit are the more useful cure.
+        if place not in found or (found[place][0], error["type"]) == ("int_parsing", "literal_error"):
+            found[place] = error["type"], message
     # Of a union's branches, the one that got furthest is what the user meant.
     places = [place for place in found if not any(other != place == other[: len(place)] for other in found)]
     return [

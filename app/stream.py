@@ -37,6 +37,7 @@ class Stream:
         self.socket, self.translate = socket, translator(socket)
         self.capacity: Capacity = socket.app.state.capacity
         self.starts = 0
+        self.stepping = False
         self.run_id: Any = None
         self.run: Run | None = None
         self.playing: asyncio.Task[None] | None = None
@@ -69,13 +70,15 @@ class Stream:
         elif self.controls.full() and not self.playing.done():
             raise Refusal("type", "Too many commands are waiting. Let the run answer before sending more.")
         elif not self.playing.done():  # One that crossed with `done` on the wire is no fault.
+            self.stepping = command.type == "step" or (self.stepping and not self.controls.empty())
             self.controls.put_nowait(command)
+            # A stop breaks into a long epoch, unless steps were asked for before it.
             if (
                 command.type == "stop"
+                and not self.stepping
                 and self.run
-                and self.run.stop is None
                 and self.run.progress["epoch"] >= 0
-                and self.controls.qsize() == 1
+                and not self.run.stop
             ):
                 self.run.cancel()
 

@@ -1,5 +1,6 @@
 """JSON in and out, fast, and with numpy arrays written as they are."""
 
+import codecs
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
@@ -35,7 +36,7 @@ def loads(text: str | bytes) -> Any:
             cells=LIMITS.max_cells,
         )
     try:
-        return from_json(text)
+        return from_json(text.removeprefix(codecs.BOM_UTF8))
     except ValueError as error:
         raise Refusal("", "This is not valid JSON: {cause}.", cause=error) from None
 

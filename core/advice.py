@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from chalknet.core.fields import Floats
 from chalknet.core.kernels.activations import off_value
 from chalknet.core.kernels.state import TEST, TRAIN, VALIDATION
 from chalknet.core.messages import N_, Message
 from chalknet.core.result import Advice, Cure, Metrics
 from chalknet.core.rules.linear import stable_rate
 from chalknet.core.run import Run
+from chalknet.core.scaling import Scale
 from chalknet.core.separable import proved_inseparable
 from chalknet.core.trace import pass_through
 
@@ -22,7 +24,7 @@ def advise(run: Run, metrics: Metrics) -> list[Advice]:
     if not run.problem.kind.supervised:
         return []
     case = Case(run, metrics)
-    checks = (_one_class, _rate_too_high, _not_separable, _saturated, _rate_too_low, _stuck)
+    checks = (_one_class, _rate_too_high, _not_separable, _saturated, _rate_too_low, _narrow_bowl, _stuck)
     cause = next(filter(None, (check(case) for check in checks)), None)
     return [advice for advice in (cause, _overfitting(case)) if advice]
 
@@ -49,6 +51,20 @@ class Case:
     def usual_rate(self) -> float:
         default = self.run.rule.defaults.get("learning_rate", 0)
         return float(default(self.problem, self.training) if callable(default) else default)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether LMS's bowl is so much steeper one way than another that no rate suits both."""
+        if self.run.rule.name != "lms":
+            return False
+        curvatures = self.problem.eigenvalues
+        return bool(curvatures[-1] > 1e4 * curvatures[0])
+
+    def few(self, most: int) -> tuple[Floats, Floats]:
+        """Evenly spaced training samples, a row each: their standardised inputs, and their targets."""
+        chosen = slice(0, self.problem.count, -(-self.problem.count // most))
+        inputs = self.problem.inputs[:, chosen]
+        return Scale.of(inputs, bool(self.problem.network.bias)).apply(inputs).T, self.targets[:, chosen].T
 
     @property
     def boldness(self) -> float:
@@ -95,6 +111,14 @@ def _rate_too_high(case: Case) -> Advice | None:
             rate=rate,
             limit=limit,
         )
+    if case.is_narrow and not case.problem.scaling:
+        return _advice(
+            "rate_too_high",
+            message,
+            N_("Scale the data and start again"),
+            FRESH | {"scale": True},
+            {"learning_rate": None},
+        )
     # A typed rate would turn a linear network's scaling off, so the cure keeps it as it is.
     return _advice(
         "rate_too_high",
@@ -113,6 +137,11 @@ def _not_separable(case: Case) -> Advice | None:
     inputs, bias = problem.inputs[:, : problem.count], bool(problem.network.bias)
     if not proved_inseparable(inputs, case.targets == 1, bias):
         return None
+    if not bias and not proved_inseparable(inputs, case.targets == 1, True):
+        message = Message(
+            "Without a bias the line must pass through the origin, and no such line separates these classes."
+        )
+        return _advice("not_separable", message, N_("Add a bias"), {"bias": True})
     if len(case.targets) == 1:
         message = Message(
             "No straight line separates these classes, however long training goes on. A hidden layer can "
@@ -182,12 +211,57 @@ def _rate_too_low(case: Case) -> Advice | None:
     )
 
 
+def _narrow_bowl(case: Case) -> Advice | None:
+    if (
+        not (case.settled and case.is_narrow)
+        or case.run.stop == "goal"
+        or case.training.l1
+        or case.training.l2
+    ):
+        return None
+    x, targets = case.few(2000)
+    x = np.column_stack([x, np.full(len(x), float(bool(case.problem.network.bias)))])
+    if x.shape[1] > 200:
+        return None
+    least = np.mean((x @ np.linalg.lstsq(x, targets)[0] - targets) ** 2)
+    if (
+        case.errors[-1] - least <= 0.2 * case.baseline
+        or case.errors[-1] < 0.5 * case.errors[len(case.errors) // 2]
+    ):
+        return None
+    message = Message(
+        "The error's bowl is a long, narrow valley, and LMS only creeps along it. A much better line exists."
+    )
+    if not case.problem.scaling:
+        return _advice(
+            "stuck",
+            message,
+            N_("Scale the data and start again"),
+            FRESH | {"scale": True},
+            {"learning_rate": None},
+        )
+    training = dict.fromkeys(case.run.rule.defaults, None) | {"rule": "least_squares"}
+    return _advice("stuck", message, N_("Solve it by least squares"), training=training)
+
+
+def _noise(case: Case) -> float:
+    """The error that no network could remove: half the squared gap between nearest neighbours' targets."""
+    x, targets = case.few(500)
+    if len(x) < 30:
+        return 0
+    distances = (x * x).sum(axis=1) - 2 * x @ x.T
+    np.fill_diagonal(distances, np.inf)
+    return float(np.mean((targets - targets[distances.argmin(axis=1)]) ** 2)) / 2
+
+
 def _stuck(case: Case) -> Advice | None:
     errors, network = case.errors, case.problem.network
     long_enough = len(errors) > (100 if case.run.stop else 500) or case.run.stop == "converged"
     if network.kind != "bp" or not case.poor or not long_enough:
         return None
     if case.run.stop != "converged" and errors.min() < 0.97 * errors[: len(errors) // 2].min():
+        return None
+    if errors.min() < 1.5 * _noise(case):
         return None
     message = Message(
         "The error has stopped falling while the fit is still poor: a local minimum, or too few neurons "

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from chalknet.core.fields import LARGEST, Name, Strict, Vector, Weights, setting
+from chalknet.core.fields import LARGEST, Defaulted, Name, Strict, Vector, Weights, setting
 from chalknet.core.kernels.activations import ActivationName
 from chalknet.core.limits import LIMITS
 from chalknet.core.messages import N_
@@ -18,10 +18,15 @@ Grid = Annotated[list[Size], Field(min_length=1, max_length=2)]
 
 
 class StartLayer(Strict):
-    """A layer's starting weights in the user's units, a row per neuron."""
+    """A layer's starting weights in the user's units, a row per neuron. A model's own layers will do."""
+
+    model_config = ConfigDict(from_attributes=True)
 
     weights: Weights
     biases: Vector | None = None
+    activation: ActivationName | Literal["compete"] | None = Field(
+        None, description="Used if the network names none."
+    )
 
 
 class Network(Wiring):
@@ -50,10 +55,10 @@ class Network(Wiring):
     )
 
 
-class Training(Strict):
+class Training(Defaulted):
     rule: Name | None = setting(N_("Rule"), N_("How the weights are changed."))
     learning_rate: float | None = setting(
-        N_("Learning rate"), N_("η, the size of a step: too small is slow, too large swings."), gt=0, le=1e12
+        N_("Learning rate"), N_("η, the size of a step: too small is slow, too large swings."), gt=0, le=1e200
     )
     batch: Annotated[int, Field(ge=1, le=2**53)] | Literal["all"] | None = setting(
         N_("Batch"), N_("How many samples go into one change of the weights.")
@@ -107,7 +112,7 @@ class Training(Strict):
     )
 
 
-class Experiment(Strict):
+class Experiment(Defaulted):
     """Data, a network and how to train it. Only `data` and `network.kind` are required."""
 
     data: Data

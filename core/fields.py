@@ -14,6 +14,7 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
     WithJsonSchema,
+    model_validator,
 )
 
 from chalknet.core.limits import check_limit
@@ -40,6 +41,19 @@ class Strict(BaseModel):
     def __eq__(self, other: object) -> bool:
         # Arrays do not compare to one truth value.
         return isinstance(other, type(self)) and self.model_dump(mode="json") == other.model_dump(mode="json")
+
+
+class Defaulted(Strict):
+    """A description in which null always means the default."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {
+            name: value for name, value in given.items() if value is not None or name not in cls.model_fields
+        }
 
 
 def setting(title: str, explanation: str, default: Any = None, **bounds: Any) -> Any:

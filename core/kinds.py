@@ -105,11 +105,15 @@ def complete_network(network: Network, training: Training, data: Data, classes: 
     """The network with every default filled in. `classes` is 0 without labels."""
     assert data.inputs is not None
     kind = KINDS[network.kind]
+    network = _with_start_activations(network)
     given = {name: value for name, value in network if value is not None and name != "kind"}
     if kind.supervised and not kind.output_activations:
         # With one layer, both names mean the same.
-        last = given.pop("output_activation", given.get("activation"))
-        given["activation"] = last[0] if isinstance(last, list) and len(last) == 1 else last
+        first = given.get("activation")
+        first = first[0] if isinstance(first, list) and len(first) == 1 else first
+        given["activation"] = given.pop("output_activation", first)
+        if first and first != given["activation"]:
+            raise unused("network.output_activation", kind.label)
     for name, value in given.items():
         idle = value is False or (isinstance(value, list) and not value)
         if name not in (*kind.fields, "activation" if kind.supervised else "") and not idle:
@@ -133,6 +137,19 @@ def complete_network(network: Network, training: Training, data: Data, classes: 
     elif "units" in kind.fields:
         filled["units"] = _units(network, len(data.inputs), classes)
     return network.model_copy(update=filled)
+
+
+def _with_start_activations(network: Network) -> Network:
+    """Weights that come from a model mean nothing without its activations."""
+    names = [layer.activation for layer in network.start or ()]
+    if not names or None in names or not KINDS[network.kind].supervised:
+        return network
+    own = (
+        {"activation": names[:-1], "output_activation": names[-1]}
+        if network.kind == "bp"
+        else {"activation": names}
+    )
+    return network.model_copy(update={name: getattr(network, name) or value for name, value in own.items()})
 
 
 def _time_defaults(network: Network, data: Data) -> dict[str, Any]:
@@ -190,7 +207,7 @@ def _units(network: Network, samples: int, classes: int) -> int | list[int]:
         return len(network.start[0].weights)
     if network.kind == "som":
         return [min(max(round(sqrt(5 * sqrt(samples))), 2), 10)] * 2
-    return min(samples, 20 if network.kind == "art1" else max(classes, 3))
+    return min(samples, 20 if network.kind == "art1" else min(max(classes, 3), 20))
 
 
 def activations_of(network: Network) -> list[Any]:

@@ -64,6 +64,7 @@ class Model(Wiring):
     @model_validator(mode="after")
     def _check(self) -> Self:
         # The kernels check no bounds, so nothing of the wrong shape may pass.
+        check_limit("inputs", "inputs", self.inputs)
         self.check("", 1, self.inputs, self.outputs)
         check_limit("layers", "weights", sum(layer.weights.size for layer in self.layers))
         width = self.width(self.inputs, self.outputs)

@@ -5,7 +5,7 @@ import numpy as np
 from chalknet.core.experiment import Training
 from chalknet.core.kinds import choose, unused
 from chalknet.core.limits import LIMITS
-from chalknet.core.messages import Refusal
+from chalknet.core.messages import Message, Refusal
 from chalknet.core.problem import Problem
 from chalknet.core.rules import RULES
 from chalknet.core.rules.rule import Rule
@@ -24,8 +24,16 @@ def complete_training(problem: Problem, given: Training, rule: Rule) -> Training
     taken = (*GENERAL, *rule.defaults, *(HELD_OUT if problem.kind.supervised else ()))
     for name, value in given:
         idle = not value or (name, value) in (("batch", rule.batch), ("loss", "squared"))
-        if name not in taken and not idle:
-            raise unused(f"training.{name}", rule.label)
+        if name in taken or idle:
+            continue
+        if users := [other.name for other in RULES[problem.network.kind] if name in other.defaults]:
+            raise Refusal(
+                f"training.{name}",
+                "{user} does not use this setting. Remove it, or set the rule to one of: {rules}.",
+                user=Message(rule.label),
+                rules=", ".join(users),
+            )
+        raise unused(f"training.{name}", rule.label)
 
     training = given.model_copy(
         update={"rule": rule.name, "batch": given.batch or rule.defaults.get("batch", rule.batch)}
@@ -34,8 +42,9 @@ def complete_training(problem: Problem, given: Training, rule: Rule) -> Training
         if getattr(training, name) is None:
             setattr(training, name, default(problem, training) if callable(default) else default)
     training.epochs = min(training.epochs or 0, LIMITS.max_epochs)
+    # The best weights are kept either way, so waiting out a long plateau costs only time.
     if training.patience is None and problem.bounds[1] < problem.bounds[2]:
-        training.patience = min(max(training.epochs // 10, 20), 200)
+        training.patience = 20 if rule.name == "lm" else min(max(training.epochs // 3, 20), 1000)
     if training.loss == "cross_entropy":
         _check_probabilities(problem)
     return training

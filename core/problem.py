@@ -44,8 +44,7 @@ class Problem:
         if self.kind.supervised:
             self.wanted = self._code_targets()
             self.wired = self.network.wire(self.given.T, self.wanted)
-            strata = self.wanted[0] if self.codes is None else self.codes
-            self.shares = deal(data.split, training, strata, self.network.in_time)
+            self.shares = deal(data.split, training, len(self.given), self._strata, self.network.in_time)
         else:
             self.wired = self._patterns().T
             self.wanted = self.wired if self.network.kind == "hopfield" else self.wired[:0]
@@ -129,6 +128,14 @@ class Problem:
                 off=off,
             )
         return np.ascontiguousarray(targets.T)
+
+    def _strata(self) -> Floats | Ints:
+        """Each sample's class, or else its first target."""
+        if self.codes is not None:
+            return self.codes
+        if len(self.wanted) < 63 and self.off is not None:
+            return np.asarray(2 ** np.arange(len(self.wanted)) @ (self.wanted == 1))
+        return np.asarray(self.wanted[0])
 
     def _patterns(self) -> Floats:
         if self.network.kind == "hopfield":

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalknet.core.experiment import Experiment
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.loop import BEST, DIVERGED, GOAL, LATEST, RUNNING, STOPS, Record, Stop
+from chalknet.core.kernels.loop import BEST, LATEST, RUNNING, STOPS, Record, Stop
 from chalknet.core.kernels.state import TRAIN, make_net, make_progress, make_samples, split_layers
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Layer, Model
@@ -42,7 +42,7 @@ class Run:
             batch=self.batch,
             ending=rule.ending,
             ceiling=float(np.abs(problem.wanted).max(initial=1e-60)) ** 2
-            if problem.kind.supervised
+            if problem.kind.supervised and rule.name != "hebb"
             else np.inf,
             random=hash((training.seed, training.first_epoch)) % 2**63,
             epoch=-1,
@@ -85,7 +85,8 @@ class Run:
     def returns_best(self) -> bool:
         """Whether the outcome is the best epoch for validation, and not the last."""
         _, first, last, _ = self.problem.bounds
-        return first < last and self.progress["stop"] not in (RUNNING, GOAL, DIVERGED)
+        separated = self.stop == "converged" and self.problem.network.kind == "perceptron"
+        return first < last and self.stop not in (None, "goal", "diverged") and not separated
 
     @property
     def size(self) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
-from chalknet.core.fields import LONGEST_NAME, Label, Matrix, Name, Strict
+from chalknet.core.fields import LONGEST_NAME, Defaulted, Label, Matrix, Name, Strict
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import N_, Refusal
 
@@ -25,6 +25,7 @@ def _as_labels(value: Any) -> list[Label]:
         raise Refusal("", "Give a list of class names or numbers.")
     check_limit("", "samples", len(labels))
     if not (set(map(type, labels)) <= {str, int, float, bool} and all(map(_is_label, set(labels)))):
+        labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
         for number, label in enumerate(labels, 1):
             if not _is_label(label):
                 raise Refusal("", "Label {row} must be a short name or a finite number.", row=number)
@@ -45,7 +46,7 @@ class Column(Strict):
         return len(self.categories) if self.categories else 1
 
 
-class Data(Strict):
+class Data(Defaulted):
     """`inputs` with `targets`, `labels` or neither; or a `preset`."""
 
     inputs: Matrix | None = Field(None, description="A row per sample.")
@@ -81,6 +82,8 @@ class Data(Strict):
             raise Refusal("inputs", "Give the inputs, a row per sample, or name a preset.")
         else:
             self._refuse_any(("samples", "noise", "seed"), N_("This only shapes a preset. Remove it."))
+            if self.series and self.targets is None and self.labels is None:
+                self.targets = self.inputs
             self._check_shapes(*self.inputs.shape)
         return self
 
@@ -98,7 +101,8 @@ class Data(Strict):
             given = getattr(self, name)
             if given is None or len(given) == rows:
                 continue
-            if {len(given), np.shape(given)[-1]} & {width} - {1} or np.shape(given)[1:] == (rows,):
+            shape = given.shape if name == "targets" else (len(given),)
+            if (width > 1 and width in shape) or shape[1:] == (rows,):
                 cure = N_(
                     "There are {rows} rows of inputs but {count} of these. They look transposed: "
                     "give a row per sample, not a column."

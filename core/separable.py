@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chalknet.core.fields import Floats
-from chalknet.core.scaling import Scale
 
 SECONDS = 0.3  # of computing; past that, nothing is proved
 SOLVED, INFEASIBLE = 0, 2
@@ -21,7 +20,13 @@ def proved_inseparable(inputs: Floats, firing: NDArray[np.bool_], bias: bool) ->
     from scipy.optimize import linprog  # Slow to import, and seldom needed.
 
     deadline = time.thread_time() + SECONDS
-    x = np.vstack([Scale.of(inputs, bias).apply(inputs), np.full(inputs.shape[1], float(bias))]).T
+    # Medians, and samples of equal length, keep one outlier from squeezing the rest below the tolerance.
+    few = inputs[:, :: max(1, inputs.shape[1] // 1000)]
+    centre = bias * np.median(few, axis=1, keepdims=True)
+    spread = np.median(np.abs(few - centre), axis=1, keepdims=True)
+    spread = np.where(spread > 0, spread, np.abs(inputs - centre).max(axis=1, keepdims=True)).clip(1e-100)
+    x = np.vstack([(inputs - centre) / spread, np.full(inputs.shape[1], float(bias))]).T
+    x /= np.abs(x).max(axis=1, keepdims=True).clip(1e-100)
     count, width = x.shape
     step = 60 + 2 * width
     for on in firing:

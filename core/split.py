@@ -1,5 +1,6 @@
 """Which samples are held out for validation and for the test."""
 
+from collections.abc import Callable
 from typing import get_args
 
 import numpy as np
@@ -14,19 +15,24 @@ SHARES: tuple[Share, ...] = get_args(Share)
 FREE = -1
 
 
-def deal(given: list[Share | None] | None, training: Training, strata: Floats | Ints, in_time: bool) -> Ints:
+def deal(
+    given: list[Share | None] | None,
+    training: Training,
+    count: int,
+    stratify: Callable[[], Floats | Ints],
+    in_time: bool,
+) -> Ints:
     """Each sample's share. Those in `given` keep theirs, and the rest make up the wanted shares.
 
-    A series holds out its end. Other samples are sorted by `strata`, their class or their target, and
+    A series holds out its end. Other samples are sorted by `stratify`, their class or their target, and
     picked at even steps, so that each share has its part of every class.
     """
-    count = len(strata)
     numbers = dict(zip((None, *SHARES), (FREE, TRAIN, VALIDATION, TEST), strict=True))
     shares = np.full(count, FREE) if given is None else np.array([numbers[name] for name in given])
     if training.validation + training.test >= 1:
         raise Refusal("training.test", "The held-out shares leave nothing to train on. Make them smaller.")
     if training.validation or training.test:
-        random = np.random.default_rng([training.seed, 1])
+        strata, random = stratify(), np.random.default_rng([training.seed, 1])
         order = np.arange(count) if in_time else np.lexsort((random.random(count), strata))
         if strata.dtype.kind == "i" and not in_time:
             _keep_one_of_each_class(shares, strata, order)

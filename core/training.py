@@ -1,7 +1,9 @@
 """Train an experiment from start to end."""
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import Any
 
@@ -12,7 +14,7 @@ from chalknet.core.outcome import result_of
 from chalknet.core.result import Result
 from chalknet.core.run import Run
 
-SLICE = 0.05  # seconds between looks at the clock, and at Ctrl-C
+SLICE = 0.05  # seconds between reports of progress, and looks at Ctrl-C
 
 # BLAS runs on one thread: more would gain little at these sizes, and could change the last digits.
 BLAS = ThreadpoolController().select(user_api="blas")
@@ -30,15 +32,32 @@ def finish(run: Run, on_progress: Callable[[Run], object] | None = None, seconds
     """Take a new run to its end, or as far as it gets in `seconds`."""
     deadline = time.monotonic() + seconds
     run.begin()
-    while run.stop is None:
-        if run.progress["cancelled"]:
-            raise Abandoned
-        run.advance_for(SLICE)
-        if time.monotonic() > deadline:
-            run.end("time")
-        if on_progress:
-            on_progress(run)
+    with _cancelled_after(run, deadline - time.monotonic()):
+        while run.stop is None and not run.progress["cancelled"]:
+            run.advance_for(SLICE)
+            if on_progress:
+                on_progress(run)
+    if time.monotonic() >= deadline and run.progress["epoch"] >= 0:
+        run.end("time")
+    elif run.progress["cancelled"]:
+        raise Abandoned
     return result_of(run)
+
+
+@contextmanager
+def _cancelled_after(run: Run, seconds: float) -> Iterator[None]:
+    """One epoch can outlast the whole limit, so looking at the clock between slices is not enough."""
+    if seconds == inf:
+        yield
+        return
+    alarm = threading.Timer(seconds + 0.001, run.cancel)
+    alarm.daemon = True
+    alarm.start()
+    try:
+        yield
+    finally:
+        alarm.cancel()
+        alarm.join()
 
 
 class Abandoned(Exception):

@@ -51,7 +51,8 @@ class Wiring(Strict):
             past = getattr(self, name)
             if past is not None and past.shape[1] != width:
                 raise Refusal(f"{owner}.{name}".lstrip("."), "Each row needs {width} numbers.", width=width)
-        check_limit(owner, "cells", samples * self.width(inputs, outputs))
+        past = max(self.delays or [0]) * inputs + max(self.feedback or [0]) * outputs
+        check_limit(owner, "cells", max(samples * self.width(inputs, outputs), past))
 
     def wire_inputs(self, inputs: Floats) -> Floats:
         taps = _delayed(inputs, self.past_inputs, self.delays or [0])

@@ -62,16 +62,19 @@ def gradient(net: Net, samples: Samples, progress: Progress, rule: Descent, firs
 def automatic_rate(problem: Problem, training: Training) -> float:
     """A rate that is safe for this shape of network, and small enough that the last steps do not jitter."""
     last, hidden = problem.activations[-1], problem.activations[:-1]
+    batch = batch_size(problem, training)
     # The error's curvature grows with the signals that reach a neuron whose slope has no limit.
     if not hidden or {"relu", "linear"} & {*hidden}:
-        power = max(float(np.mean(problem.inputs[:, : problem.count] ** 2)), 1)
-        signals = (max(problem.sizes[:-1]) + 1) * power * max(2 * len(hidden), 1)
+        squares = problem.inputs[:, : problem.count] ** 2
+        usual = (max(problem.sizes[:-1]) + 1) * max(float(squares.mean()), 1)
+        # One outlier, or one rare category, is enough to blow a small batch up.
+        outlier = float(squares.sum(axis=0).max()) * min(batch, 4) / batch
+        signals = max(usual, outlier) * max(2 * len(hidden), 1)
     else:
         signals = problem.sizes[-2] + 1
     # A sigmoid's slope is at most a quarter, so its steps may be that much longer.
     gentle = 4 if last in ("sigmoid", "softmax") and training.loss == "squared" else 1
-    batch = batch_size(problem, training)
-    safe, calm = 0.5 * min(batch, 4) / signals, 5 * batch / problem.count
+    safe, calm = 0.5 * min(batch, 4) / signals, (3 if last == "linear" else 5) * batch / problem.count
     return float(f"{gentle * min(safe, calm):.2g}")
 
 

@@ -14,6 +14,7 @@ from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
 from chalknet.core.rules.gradient import descent, gradient
 from chalknet.core.rules.rule import Rule, affordable, batch_size
+from chalknet.core.scaling import Scale, Scaling
 
 
 def stable_rate(problem: Problem, training: Training) -> float:
@@ -40,17 +41,40 @@ def _automatic_epochs(problem: Problem, training: Training) -> int:
     return affordable(problem, min(max(settling, 100), 100_000))
 
 
-def least_squares(net: Net, samples: Samples, progress: Progress, l2: float, first: int, last: int) -> int:
-    """Solve X w ≈ t by SVD, which gives the shortest w where many fit equally well."""
-    inputs = net.layers[0, 0]
-    x, targets = samples.rows[:last, :inputs], samples.rows[:last, inputs:]
-    if l2:
-        solution = _ridge(x[:, :-1], targets, l2 * last, net.bias)
-    else:
-        solution = scipy.linalg.lstsq(x, targets, np.finfo(float).eps * max(x.shape), check_finite=False)[0]
-        solution[-1] *= net.bias
-    net.weights[:] = solution.T.ravel()
+def least_squares(
+    net: Net, samples: Samples, progress: Progress, rule: tuple[Problem, float], first: int, last: int
+) -> int:
+    problem, l2 = rule
+    x, targets = problem.inputs[:, :last], problem.targets[:, :last]
+    best = _ridge(x.T, targets.T, l2 * last, net.bias).T if l2 else _shortest_best_fit(problem)
+    net.weights[:] = best.ravel()
     return 1
+
+
+def _shortest_best_fit(problem: Problem) -> Floats:
+    """Solve X w ≈ t by SVD, on standardised inputs, where no real direction is lost to rounding.
+
+    Where many w fit equally well, the one that is shortest in the user's units is taken.
+    """
+    bias, training = bool(problem.network.bias), problem.places[: problem.count]
+    x, targets = problem.wired[:, training], problem.wanted[:, training]
+    standard = Scaling.model_construct(inputs=Scale.of(x, bias), targets=Scale.none(len(targets)))
+    w, error, determined = _solve(standard.inputs.apply(x), targets, bias)
+    layers = standard.to_user_units([w])
+    if not determined:
+        shortest, its_error, _ = _solve(x, targets, bias)
+        layers = [shortest] if its_error <= error + 1e-12 * targets.var() else layers
+    return (problem.scaling.to_scaled_units(layers) if problem.scaling else layers)[0]
+
+
+def _solve(x: Floats, targets: Floats, bias: bool) -> tuple[Floats, float, bool]:
+    """The shortest best weights, their error, and whether no others are as good."""
+    rows = np.vstack([x, np.full(x.shape[1], float(bias))]).T
+    w, _, rank, _ = scipy.linalg.lstsq(
+        rows, targets.T, np.finfo(float).eps * max(rows.shape), check_finite=False
+    )
+    w[-1] *= bias
+    return w.T, float(np.mean((rows @ w - targets.T) ** 2)), rank == len(x) + bias
 
 
 def _ridge(x: Floats, targets: Floats, decay: float, bias: float) -> Floats:
@@ -83,7 +107,7 @@ LEAST_SQUARES = Rule(
     N_("Least squares"),
     N_("Goes straight to the bottom of the bowl, in one step."),
     {"l2": 0.0, "epochs": 1},
-    lambda problem, training, net: training.l2,
+    lambda problem, training, net: (problem, training.l2),
     least_squares,
     batch="all",
     ending=ONCE,

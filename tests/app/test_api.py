@@ -121,7 +121,8 @@ REFUSED = [
     ),
     ("training.rule", "adam", {"rule": "lms"}),
     ("training.rule", "2,000", {"network": bp(hidden=[50, 50]), "rule": "lm"}),
-    ("training.momentum", "Remove", {"momentum": 0.5}),
+    ("training.momentum", "one of: momentum", {"momentum": 0.5}),
+    ("training.batch", "all", {"batch": "full"}),
     ("training.loss", "sigmoid", {"loss": "cross_entropy"}),
     ("training.learning_rate", "above 0", {"learning_rate": 0}),
     ("training.learning_rate", "finite", {"learning_rate": float("inf")}),
@@ -175,6 +176,7 @@ def test_a_format_1_model_opens(client):
     [
         {"format": 2},
         {"inputs": 2},
+        {"inputs": 20_000, "delays": [1000], "features": [], "past_inputs": None},
         {"delays": [0]},
         {"feedback": [1]},
         {"kind": "som"},

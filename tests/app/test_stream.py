@@ -124,6 +124,15 @@ def test_stopping_mid_epoch_gives_the_last_whole_epoch(socket):
     assert result["metrics"]["train"]["mse"] == pytest.approx(result["errors"][-1])
 
 
+def test_a_stop_behind_a_pause_still_breaks_into_the_epoch(socket):
+    slow = {"data": {"preset": "moons", "samples": 100_000}, "network": {"kind": "bp", "hidden": [40, 40]}}
+    socket.say("start", experiment=slow | {"training": {"rule": "lm"}})
+    socket.until("epochs")
+    socket.say("pause")
+    socket.say("stop")
+    assert socket.until("done")[-1]["result"]["epochs"] == 0
+
+
 def test_a_paced_run_is_never_ahead_of_its_speed_until_that_changes(socket):
     began = time.monotonic()
     socket.say("start", experiment=MOONS, speed=5)

@@ -6,7 +6,18 @@ from chalknet.core import Experiment, train
 BIG = {"inputs": np.random.default_rng(0).uniform(-5000, 5000, (80, 2))}
 BIG["labels"] = (BIG["inputs"][:, 0] * BIG["inputs"][:, 1] > 0).tolist()
 
+YEARS = np.arange(1990.0, 2021)
+
 TROUBLES = [
+    ("not_separable", {"preset": "and"}, {"kind": "perceptron", "bias": False}, {}),
+    ("rate_too_high", {"inputs": YEARS, "targets": 2 * YEARS}, {"kind": "linear"}, {"learning_rate": 0.01}),
+    ("stuck", {"inputs": YEARS, "targets": YEARS - 2000}, {"kind": "linear", "scale": False}, {}),
+    (
+        "stuck",
+        {"inputs": YEARS, "targets": (YEARS - 2005) ** 2},
+        {"kind": "linear", "features": ["squares"]},
+        {},
+    ),
     ("not_separable", {"preset": "circles"}, {"kind": "perceptron"}, {}),
     ("not_separable", {"preset": "xor"}, {"kind": "linear"}, {}),
     ("not_separable", {"preset": "moons", "samples": 50_000}, {"kind": "perceptron"}, {"epochs": 10}),
@@ -62,6 +73,16 @@ def test_separable_data_is_never_called_inseparable_however_narrow_the_gap(fit):
     result = fit({"inputs": x * [1e6, 1, 1e-6], "labels": x.sum(axis=1) > 0.1}, "perceptron", epochs=2)
     assert result.metrics["train"].accuracy < 1
     assert result.advice == []
+
+
+def test_an_outlier_is_no_proof(fit):
+    advice = fit({"inputs": [0, 1, 2, 3, 1e12], "labels": list("aabbb")}, "perceptron").advice
+    assert "not_separable" not in [each.code for each in advice]
+
+
+@pytest.mark.parametrize("data", [{"preset": "blobs-2", "noise": 0.9}, {"preset": "line", "noise": 0.5}])
+def test_noise_is_not_taken_for_a_local_minimum(fit, data):
+    assert fit(data | {"samples": 400}, "bp").advice == []
 
 
 def test_one_stray_point_among_many_is_proof(fit):

@@ -65,9 +65,17 @@ def test_default_lms_reaches_the_best_line_on_correlated_inputs_in_odd_units(fit
     assert fit(data, "linear", batch=batch).metrics["train"].mse == pytest.approx(best, rel=1e-3)
 
 
-def test_least_squares_gives_the_shortest_answer_when_many_fit(fit):
+@pytest.mark.parametrize("scale", [True, False])
+def test_least_squares_fits_timestamps_beside_a_repeated_column(fit, scale):
+    k = np.arange(20.0)
+    data = {"inputs": np.column_stack([1.7e9 + k, k % 2, 1 - k % 2]), "targets": k + 5 * (k % 2)}
+    assert fit(data, {"kind": "linear", "scale": scale}, rule="least_squares").errors[-1] < 1e-10
+
+
+@pytest.mark.parametrize("scale", [True, False])
+def test_least_squares_gives_the_shortest_answer_when_many_fit(fit, scale):
     x, ones, targets = sample(6, 3)
-    result = fit({"inputs": x, "targets": targets}, {"kind": "linear", "scale": False}, rule="least_squares")
+    result = fit({"inputs": x, "targets": targets}, {"kind": "linear", "scale": scale}, rule="least_squares")
     assert_allclose(weights(result), (np.linalg.pinv(ones) @ targets).T, atol=1e-12)
     assert (result.stop, result.epochs) == ("converged", 1)
 

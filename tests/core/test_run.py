@@ -194,8 +194,7 @@ def test_early_stopping_returns_the_best_weights(fit):
 def test_carrying_on_in_large_units_never_loses_the_fit(fit, kind):
     data = large_units(121)
     first = fit({name: values[:-1] for name, values in data.items()}, kind, test=0.25)
-    start = [{"weights": layer.weights, "biases": layer.biases} for layer in first.model.layers]
-    network = {"kind": kind, "start": start, "scale": first.scaling}
+    network = {"kind": kind, "start": first.model.layers, "scale": first.scaling}
     second = fit(
         data | {"split": [*first.split, None]}, network, test=0.25, first_epoch=first.epochs, epochs=50
     )
@@ -205,6 +204,50 @@ def test_carrying_on_in_large_units_never_loses_the_fit(fit, kind):
         first.scaling,
     )
     assert second.errors.max() < 2 * first.errors[-50:].max()
+
+
+def test_a_models_layers_bring_their_activations(fit):
+    first = fit(
+        "moons", {"kind": "bp", "activation": ["relu", "sigmoid"], "output_activation": "tanh"}, epochs=20
+    )
+    assert fit("moons", {"kind": "bp", "start": first.model.layers}, epochs=0).errors[0] == pytest.approx(
+        first.errors[-1]
+    )
+
+
+@pytest.mark.parametrize(
+    "network", [{"hidden": []}, {"activation": "relu"}, {"activation": "linear"}], ids=str
+)
+def test_the_automatic_rate_bears_outliers(fit, network):
+    for seed in range(6):
+        x = np.random.default_rng(seed).lognormal(0, 2, (500, 3))
+        assert (
+            fit({"inputs": x, "targets": x.sum(axis=1)}, {"kind": "bp", **network}).metrics["train"].r2 > 0.95
+        )
+
+
+def test_validation_does_not_stop_on_the_first_plateau(fit):
+    assert min(fit("spirals", "bp", validation=0.2, seed=seed).best_epoch for seed in range(5)) > 100
+
+
+def test_a_converged_perceptron_keeps_its_last_weights(fit):
+    assert all(
+        fit("and", "perceptron", validation=0.25, seed=seed).metrics["train"].accuracy == 1
+        for seed in range(12)
+    )
+
+
+def test_the_time_limit_breaks_into_an_epoch():
+    data, network = {"preset": "moons", "samples": 100_000}, {"kind": "bp", "hidden": [40, 40]}
+    result = finish(Run(Experiment(data=data, network=network, training={"rule": "lm"})), seconds=0.1)
+    assert (result.stop, result.epochs) == ("time", 0)
+    assert result.metrics["train"].mse == pytest.approx(result.errors[0])
+
+
+def test_null_is_the_default_and_a_series_is_its_own_target(fit):
+    values = np.sin(np.arange(60) / 3)
+    given = fit({"inputs": values, "series": True}, "linear", seed=None, test=None, first_epoch=None)
+    assert given == fit({"inputs": values, "targets": values, "series": True}, "linear")
 
 
 def test_arrays_are_used_where_they_lie_and_never_changed():
