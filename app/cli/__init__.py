@@ -11,6 +11,7 @@ COMMANDS = {
     "train": "Train a network on a table, or run an experiment.",
     "predict": "Answer for new rows with a saved model.",
     "export": "Write a model or an experiment in another format.",
+    "lessons": "Check lesson files: run each experiment, and test its figures and challenge.",
 }
 DIVERGED, REFUSED = 1, 2
 

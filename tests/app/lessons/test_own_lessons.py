@@ -8,8 +8,8 @@ import pytest
 import typer
 from fastapi.testclient import TestClient
 
+from chalknet.app.cli.lessons import command
 from chalknet.app.lessons import library
-from chalknet.app.lessons.command import command
 from chalknet.app.lessons.review import review
 from chalknet.app.server import create_app
 from chalknet.app.settings import Settings
