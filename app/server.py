@@ -1,5 +1,6 @@
 """The FastAPI application."""
 
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -30,6 +31,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.ready.set()
         import_module("scipy.optimize")  # Advice needs it.
         warm(OTHERS)
+        gc.freeze()  # Looking through all that was loaded would make every run stutter.
 
     BLAS.limit(limits=1)
     threading.Thread(target=warm_up, daemon=True).start()

@@ -12,6 +12,13 @@ from fastapi.testclient import TestClient
 
 from chalknet.app.server import create_app
 from chalknet.core import Experiment, train
+from chalknet.core.warm import MAIN, OTHERS, warm
+
+
+def pytest_sessionstart(session):
+    """Compile the kernels once, before the workers and their servers would each begin to."""
+    if not hasattr(session.config, "workerinput"):
+        warm(MAIN + OTHERS)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The `chalknet` command. Only the chosen command's module is loaded, so `--help` is quick."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -17,6 +18,8 @@ DIVERGED, REFUSED = 1, 2
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports and large JSON make many objects and little garbage, so the collector can look less often.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
         arguments = ["serve", *arguments]
