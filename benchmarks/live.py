@@ -6,14 +6,10 @@ The server is real. The students and the lecturer are simulated here, and speak 
 import asyncio
 import json
 import random
-import re
 import secrets
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -22,6 +18,7 @@ import orjson
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.serving import serving
 from benchmarks.timing import show, verdict
 
 STUDENTS = 300
@@ -49,24 +46,6 @@ class Hall:
     taps: list[Tap] = field(default_factory=list)
     received: int = 0
     joined: int = 0
-
-
-@contextmanager
-def serving() -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-c", "from chalknet.app.cli import main; main()", "--no-open", "--port", "0"]
-    with subprocess.Popen([*command, "--host", "127.0.0.1"], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            found = re.search(r"127\.0\.0\.1:\d+", process.stdout.readline() if process.stdout else "")
-            if not found:
-                raise SystemExit("The server did not start.")
-            server = psutil.Process(process.pid)
-            # It compiles its kernels in the background at first.
-            for _ in range(240):
-                if server.cpu_percent(0.5) < 2:
-                    break
-            yield found[0], server
-        finally:
-            process.kill()
 
 
 async def lecture(socket: ClientConnection, hall: Hall) -> None:
@@ -176,11 +155,10 @@ async def hold_class(address: str, server: psutil.Process, rate: int) -> list[st
 
 def main() -> None:
     random.seed(0)
-    with serving() as (address, server):
-        rows = [asyncio.run(hold_class(address, server, rate)) for rate in TAPS_A_SECOND]
+    with serving() as server:
+        rows = [
+            asyncio.run(hold_class(f"127.0.0.1:{server.port}", server.process, rate))
+            for rate in TAPS_A_SECOND
+        ]
     columns = ["Taps a second", "Median", "p95", "Slowest", "Lost or doubled", "Server", "Target"]
     show(f"A tap reaching all of {STUDENTS} students", columns, rows)
-
-
-if __name__ == "__main__":
-    main()

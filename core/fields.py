@@ -26,6 +26,7 @@ Ints = NDArray[np.int64]
 # Squares of squares of this still fit in a float, so no sum of errors overflows on the data alone.
 LARGEST = 1e60
 LONGEST_NAME = 1_000
+MOST_FIELDS = 100
 
 _NUMBER = {"type": "number"}
 _ROW = {"type": "array", "items": _NUMBER}
@@ -37,6 +38,16 @@ class Strict(BaseModel):
     """A description that refuses unknown fields, NaN and infinity."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_size(cls, given: Any) -> Any:
+        # Each unknown field would become an error of its own, and a million of those take a gigabyte.
+        if isinstance(given, dict) and len(given) > MOST_FIELDS:
+            raise Refusal(
+                "", "This has {count:,} fields, and most are unknown. Remove them.", count=len(given)
+            )
+        return given
 
     def __eq__(self, other: object) -> bool:
         # Arrays do not compare to one truth value.

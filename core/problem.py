@@ -40,7 +40,9 @@ class Problem:
 
         self.sizes = self._sizes()
         self.weight_count = sum((inputs + 1) * neurons for inputs, neurons in pairwise(self.sizes))
-        check_limit("network", "weights", self.weight_count)
+        check_limit(
+            "network", "weights", self.weight_count - (0 if self.network.bias else sum(self.sizes[1:]))
+        )
         if self.kind.supervised:
             self.wanted = self._code_targets()
             self.wired = self.network.wire(self.given.T, self.wanted)

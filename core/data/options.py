@@ -26,17 +26,21 @@ class FileOptions(Strict):
     )
     encoding: Name | None = Field(None, description="The text's encoding, such as gb18030.")
     sheet: Name | None = Field(None, description="A workbook's sheet, by name or number from 1.")
-    variables: list[Name] = Field([], description="MATLAB variables: the inputs, then the targets.")
+    variables: list[Name] = Field(
+        [], max_length=10_000, description="MATLAB variables: the inputs, then the targets."
+    )
     samples: Literal["rows", "columns"] | None = Field(None, description="How MATLAB matrices hold samples.")
 
 
 class ImportOptions(FileOptions):
     """Also what each column is for. Columns go by name, or by number from 1."""
 
-    target: list[Name] = Field([], description="The columns to predict; by default, the last.")
-    ignore: list[Name] = Field([], description="Columns to leave out.")
-    numbers: list[Name] = Field([], description="Columns to use as numeric inputs.")
-    categories: list[Name] = Field([], description="Columns to use as one-hot inputs.")
+    target: list[Name] = Field(
+        [], max_length=10_000, description="The columns to predict; by default, the last."
+    )
+    ignore: list[Name] = Field([], max_length=10_000, description="Columns to leave out.")
+    numbers: list[Name] = Field([], max_length=10_000, description="Columns to use as numeric inputs.")
+    categories: list[Name] = Field([], max_length=10_000, description="Columns to use as one-hot inputs.")
     task: Task | None = Field(None, description="What to learn. Clustering has no target.")
 
 

@@ -98,6 +98,7 @@ REFUSED = [
     ("data.samples", "200000", {"data": {"preset": "moons", "samples": 10**9}}),
     ("data.inputs", "0 and 1", {"data": {"preset": "moons"}, "network": "art1"}),
     ("network.kind", "perceptron", {"network": "cnn"}),
+    ("network", "5,001 fields", {"network": bp(**{f"k{k}": 0 for k in range(5000)})}),
     ("network.layers", "spelling", {"network": bp(layers=[3])}),
     ("network.hidden", "Remove", {"network": {"kind": "linear", "hidden": [3]}}),
     ("network.hidden.0", "at least 1", {"network": bp(hidden=[0])}),

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 
@@ -74,14 +73,7 @@ def test_health_is_503_until_training_is_ready():
 
 
 def test_a_busy_port_is_named(single):
-    command = [
-        sys.executable,
-        "-c",
-        "from chalknet.app.cli import main; main()",
-        "--no-open",
-        "--port",
-        str(single.port),
-    ]
+    command = [*single.process.args[:-1], str(single.port)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode != 0
     assert f"Port {single.port} is already in use" in done.stderr
