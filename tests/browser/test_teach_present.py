@@ -66,3 +66,26 @@ def test_a_question_mark_lists_the_keys(visit):
     tab = visit(locale="zh-CN")
     tab.keyboard.press("?")
     expect(tab.get_by_role("dialog", name="快捷键")).to_contain_text("Page Down")
+
+
+def test_a_clicker_turns_the_pages_of_a_lesson_with_nothing_to_train(visit):
+    tab = visit("/lessons/neuron")
+    tab.wait_for_selector("body[data-step='1']")
+    present(tab)
+    tab.get_by_role("slider", name="w1").click()
+    for key, step in (("PageDown", 2), ("PageUp", 1)):
+        tab.keyboard.press(key)
+        tab.wait_for_selector(f"body[data-step='{step}']")
+
+
+def test_present_mode_carries_on_into_the_next_lesson(visit):
+    tab = visit("/lessons/neuron")
+    tab.wait_for_selector("body[data-step='1']")
+    tab.locator("[data-go]").last.click()
+    expect(tab.locator("#lesson-check")).to_be_visible()
+    expect(tab.locator("#lesson-end")).to_be_hidden()
+    present(tab)
+    expect(tab.locator("#goals")).to_be_in_viewport(ratio=0.99)
+    tab.keyboard.press("n")
+    tab.wait_for_url("**/lessons/perceptron")
+    tab.wait_for_selector("body.present[data-step='1']")

@@ -16,6 +16,14 @@ function forward() {
 }
 
 const back = () => seek((state.moment ?? state.history.snapshots.length - 1) - 1);
+
+function turnOn() {
+  press(byId("lesson-next")?.hidden ? "lesson-end" : "lesson-next")();
+}
+
+/** Where a lesson has nothing to train, a clicker turns its pages. @param {() => unknown} turn @param {() => unknown} step */
+const clicker = (turn, step) => () => (document.body.classList.contains("no-training") ? turn() : step());
+
 /** @param {"togglePresent" | "toggleInside" | "showKeys"} name */
 const lazily = (name) => async () => (await import("./present.js"))[name]();
 
@@ -25,7 +33,7 @@ const ALWAYS = {
   arrowright: forward,
   arrowleft: back,
   r: press("reset"),
-  n: press("lesson-next"),
+  n: turnOn,
   p: press("lesson-back"),
   f: lazily("togglePresent"),
   "?": lazily("showKeys"),
@@ -33,9 +41,9 @@ const ALWAYS = {
 };
 /** These scroll an ordinary page. A clicker's "blank" button sends B or a full stop. @type {typeof ALWAYS} */
 const ON_A_SCREEN = {
-  pagedown: forward,
+  pagedown: clicker(turnOn, forward),
   arrowdown: forward,
-  pageup: back,
+  pageup: clicker(ALWAYS.p, back),
   arrowup: back,
   b: ALWAYS[" "],
   ".": ALWAYS[" "],
@@ -59,6 +67,7 @@ export function mountKeys() {
     if (key === " " && (on("[type=checkbox], [type=radio]") || (tabbed && on("button, summary")))) return;
     if (key.startsWith("arrow") && on("input")) return;
     event.preventDefault();
-    if (!event.repeat || action === forward || action === back) action();
+    const stepping = /^(arrow|page)/.test(key) && !is("no-training");
+    if (!event.repeat || stepping) action();
   });
 }

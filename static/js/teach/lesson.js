@@ -27,7 +27,9 @@ function showFoot() {
   byId("lesson-back").disabled = current === 0;
   byId("lesson-next").hidden = last;
   byId("lesson-check").hidden = !atChallenge() || challenge.passed();
-  byId("lesson-end").hidden = !last || !byId("lesson-check").hidden;
+  byId("lesson-end").hidden = !last;
+  // Until the challenge is met, only a presenter is offered the way on.
+  byId("lesson-end").classList.toggle("primary", !!byId("lesson-check").hidden);
   const onPaper = atChallenge() && challenge.asks && !challenge.passed();
   const { by_hand, curve } = steps[current];
   document.body.classList.toggle("no-training", by_hand || onPaper);
@@ -92,6 +94,10 @@ export async function mountLesson() {
   layers.add(probes);
   byId("lesson-back").onclick = () => turnTo(current - 1);
   byId("lesson-next").onclick = () => turnTo(current + 1);
+  const end = /** @type {HTMLAnchorElement} */ (document.querySelector("#lesson-end"));
+  end.onclick = () => {
+    end.search = document.body.classList.contains("present") ? "present" : "";
+  };
   byId("all-settings").onclick = () => showSettings(byId("all-settings").ariaExpanded !== "true");
   for (const [index, marker] of markers.entries())
     marker.onclick = (event) => {
@@ -106,5 +112,6 @@ export async function mountLesson() {
         attempt(() => vary(steps[index], steps[index].tries[place]));
       });
   }
+  if (new URLSearchParams(location.search).has("present")) await (await import("./present.js")).resumePresent();
   await attempt(() => go(current));
 }

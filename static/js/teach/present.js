@@ -25,6 +25,10 @@ function fit() {
 document.addEventListener("fullscreenchange", () => bar && !document.fullscreenElement && leave());
 addEventListener("resize", () => bar && fit());
 
+// Without full screen, as on an iPhone, the window is filled instead.
+const fillScreen = () =>
+  bar && !document.fullscreenElement && document.documentElement.requestFullscreen?.().catch(() => {});
+
 async function enter() {
   /** @param {string} id @param {string} label @param {() => unknown} onclick @param {Node | string} content */
   const button = (id, label, onclick, content) =>
@@ -36,8 +40,7 @@ async function enter() {
     button("present-keys", t("Keys"), showKeys, "?"),
     button("present-leave", t("Leave Present mode"), leave, icon("close")),
   );
-  // Without full screen, as on an iPhone, the window is filled instead.
-  document.documentElement.requestFullscreen?.().catch(() => {});
+  fillScreen();
   await loadStyles("css/teach.css");
   if (!bar) return;
   byId("results").append(bar);
@@ -54,6 +57,12 @@ function leave() {
 }
 
 export const togglePresent = () => (bar ? leave() : enter());
+
+/** Carries on from the lesson before. A new page may only take the full screen after a click or a key. */
+export function resumePresent() {
+  for (const type of ["click", "keyup"]) addEventListener(type, fillScreen, { once: true });
+  return enter();
+}
 
 export function toggleInside() {
   byId("present-inside").ariaPressed = String(classList.toggle("looking-inside"));
