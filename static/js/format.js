@@ -12,6 +12,10 @@ export function formatNumber(value, digits = 3) {
   return text.replaceAll("-", "−");
 }
 
+/** Zero, if `value` is only what rounding left over among numbers like `peers`. @param {number} value @param {ArrayLike<number>} peers */
+export const withoutNoise = (value, peers) =>
+  Array.from(peers).some((peer) => Math.abs(value) < 1e-13 * Math.abs(peer)) ? 0 : value;
+
 const counts = new Intl.NumberFormat("en");
 
 /** @param {number} count */

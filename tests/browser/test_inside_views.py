@@ -215,3 +215,10 @@ def test_every_view_fits_is_accessible_and_survives_losing_its_samples(visit, sc
     for view in views:
         tab.click(f"#tab-{view}")
         expect(tab.locator(f"#panel-{view} > .empty")).to_be_visible()
+
+
+def test_only_a_network_with_a_hidden_layer_has_the_hidden_tab(tab):
+    tab.preset("xor")
+    for hidden, count in (([2], 1), ([], 0)):
+        tab.settings({"kind": "bp", "hidden": hidden})
+        expect(tab.get_by_role("tab", name="Hidden")).to_have_count(count)

@@ -182,3 +182,29 @@ def test_repainting_around_changed_points_gives_the_same_picture_as_painting_the
     tab.run("plane/view.js", "void (window.view = m)")
     tab.run("samples.js", "void (window.samples = m)")
     assert tab.run("plane/points.js", same) == [True] * 4
+
+
+def test_the_equation_drops_rounding_noise_but_keeps_a_tiny_weight_that_counts(tab):
+    for far, weight, shown in ((1, 0.3 - 3 * 0.1, "0.00x1"), (1e16, 2e-16, "2e−16x1")):
+        start = [{"weights": [[weight, 1]], "biases": [0.3 - 3 * 0.1]}]
+        data = {"inputs": [[-far, -1], [far, 1]], "labels": [0, 1]}
+        tab.load({"data": data, "network": {"kind": "perceptron", "start": start}})
+        assert tab.text_content("#caption") == f"{shown}+1.00x2+0.00=0"
+
+
+def test_a_phone_gives_the_note_on_slices_a_row_and_keeps_the_tabs_on_one(visit):
+    tab = visit(size=(390, 844), has_touch=True)
+    tab.preset("iris")
+    tab.settings({"kind": "linear"})
+    assert tab.locator("#caption").bounding_box()["width"] > 300
+    assert len({one.bounding_box()["y"] for one in tab.get_by_role("tab").all()}) == 1
+
+
+def test_the_offer_to_bring_points_back_goes_once_it_would_undo_something_else(tab):
+    offer = tab.get_by_role("button", name="Bring them back")
+    tab.press("Clear")
+    offer.click()
+    assert tab.read("state.data.ids.length") == 40
+    tab.press("Clear")
+    tab.click_at(0.2, 0.2)
+    assert offer.count() == 0

@@ -41,7 +41,7 @@ export function setup() {
       !["series", "patterns"].includes(data.task) &&
       !network.delays?.some(Boolean) &&
       !network.feedback?.length &&
-      (data.width === 3 || network.kind === "bp"),
+      (data.width === 3 || (network.kind === "bp" && network.hidden?.length !== 0)),
     mount: lazily(() => import("./space.js")),
   });
   tabs.add({ id: "test", label: t("Test"), order: 50, when: supervised, mount: lazily(() => import("./test.js")) });

@@ -1,6 +1,6 @@
 // The diagram's links: thickness and depth of colour give a weight's size, and hue its sign.
 
-import { formatNumber } from "../format.js";
+import { formatNumber, withoutNoise } from "../format.js";
 import { extent } from "../samples.js";
 import { channels, translucent } from "../theme.js";
 import { along, BEND, endsOf } from "./layout.js";
@@ -64,7 +64,7 @@ export function writeWeights({ context, layout, scene: { net, data }, colours })
   for (let input = 0; input < layout.inputs[0] && !layout.tables[0]; input++) {
     const link = { layer: 0, neuron: 0, input };
     const { x, y } = along(endsOf(layout, link), 0.27);
-    const text = `${weightName(net, data, link)} = ${formatNumber(net.weights[input])}`;
+    const text = `${weightName(net, data, link)} = ${formatNumber(withoutNoise(net.weights[input], net.weights))}`;
     const [width, height] = [context.measureText(text).width + 14, 20 * colours.zoom];
     Object.assign(context, { fillStyle: colours.surface, strokeStyle: colours.line });
     context.beginPath();

@@ -2,7 +2,7 @@
 
 import { t } from "../boot.js";
 import { byId, fill, h, math } from "../dom.js";
-import { formatCount, formatNumber } from "../format.js";
+import { formatCount, formatNumber, withoutNoise } from "../format.js";
 import { isFeedForward, predict, threshold } from "../forward.js";
 import { toModel } from "../net.js";
 import { state, watch } from "../store.js";
@@ -42,8 +42,12 @@ function equations(net) {
   if (weights.length > 2) return [];
   if (net.classes && weights.flat().every((weight) => weight === 0))
     return [t("Every weight is zero, so there is no line yet.")];
+  const reach = [state.bounds.x, state.bounds.y].map((ends) => Math.max(...ends.map(Math.abs)));
   return weights.map((row, j) => {
-    const terms = sum(row, biases[j]);
+    // A tiny weight on a huge input is no noise, so whole terms are compared.
+    const sizes = [...row.map((weight, i) => weight * reach[i]), biases[j]];
+    const shown = [...row, biases[j]].map((value, i) => (withoutNoise(sizes[i], sizes) ? value : 0));
+    const terms = sum(shown.slice(0, -1), shown[row.length]);
     if (net.classes) return math("math", {}, terms, equals(), math("mn", {}, formatNumber(threshold(net))));
     const wrapped =
       activation === "linear"
@@ -94,7 +98,7 @@ function caption() {
 
 export function mountCaption() {
   const element = byId("caption");
-  watch(["net", "data", "probe", "axes"], ({ data, probe }) => {
+  watch(["net", "data", "probe", "axes", "bounds"], ({ data, probe }) => {
     const next = fill(h("div"), caption());
     element.ariaLive = probe ? "polite" : "off";
     if (next.textContent !== element.textContent) element.replaceChildren(...next.childNodes);

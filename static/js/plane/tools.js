@@ -5,7 +5,7 @@ import { t } from "../boot.js";
 import { byId, h, icon, refill } from "../dom.js";
 import { formatNumber } from "../format.js";
 import { inputNames } from "../samples.js";
-import { state, update, watch } from "../store.js";
+import { listen, state, update, watch } from "../store.js";
 import { toast } from "../ui/toast.js";
 import { targetRange } from "./field.js";
 import { classMark } from "./marks.js";
@@ -126,7 +126,9 @@ export function mountTools() {
   byId("redo").onclick = redo;
   byId("clear").onclick = () => {
     clearSamples();
-    toast(t("The points are cleared."), { actions: [{ label: t("Bring them back"), run: undo }] });
+    const dismiss = toast(t("The points are cleared."), { actions: [{ label: t("Bring them back"), run: undo }] });
+    // After another edit, Undo would take that back instead.
+    const stop = listen(["data"], () => [dismiss(), stop()]);
   };
   watch(["undoable", "redoable"], ({ undoable, redoable }) => {
     [byId("undo").disabled, byId("redo").disabled] = [!undoable, !redoable];
