@@ -13,7 +13,7 @@ from chalknet.core.kernels.backprop import infer
 from chalknet.core.kernels.state import Progress, make_net, make_progress
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
-from chalknet.core.recall import bipolar, check_symmetric, recall
+from chalknet.core.recall import check_symmetric, settled
 from chalknet.core.samples import Column, Labels
 from chalknet.core.wiring import Wiring, history
 
@@ -116,9 +116,7 @@ class Model(Wiring):
             return self._cluster(rows, progress)
         check_limit("inputs", "cells", len(rows) * self.outputs)
         if self.kind == "hopfield":
-            patterns = bipolar(rows, "inputs")
-            recalled = [row if progress["cancelled"] else recall(self, row).pattern for row in patterns]
-            return Prediction.model_construct(outputs=np.array(recalled))
+            return Prediction.model_construct(outputs=settled(self, rows, "inputs", progress)[0])
         nets, outputs = self.respond(self.wire_inputs(rows.T), progress)
         if not np.isfinite(outputs).all():
             raise Refusal("inputs", "The model's outputs overflow on these inputs. Use smaller ones.")

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chalknet.core.fields import Floats, Strict, Vector
+from chalknet.core.fields import Floats, Ints, Strict, Vector
+from chalknet.core.kernels.settling import settle
+from chalknet.core.kernels.state import Progress, make_progress
 from chalknet.core.messages import Refusal
 
 if TYPE_CHECKING:
@@ -32,23 +34,18 @@ def check_symmetric(weights: Floats, field: str) -> None:
         raise Refusal(field, "A Hopfield network's weights must be symmetric, with zeros on the diagonal.")
 
 
+def settled(model: "Model", patterns: Floats, field: str, progress: Progress) -> tuple[Floats, Ints, Floats]:
+    """Where each row of `patterns` settles, and the flips and energies of the last."""
+    states, units = np.ascontiguousarray(bipolar(patterns, field)), model.inputs
+    flips, energies = np.empty(units**2, np.int64), np.empty(units**2 + 1)
+    count = settle(model.layers[0].weights.copy(), states, np.empty(units), flips, energies, progress)
+    return np.where(states > 0, 1.0, model.off or 0), flips[:count], energies[: count + 1]
+
+
 def recall(model: "Model", pattern: Floats) -> Recall:
-    """Flip the unit that disagrees most with sign(net), until none disagrees."""
     if model.off is None:
         raise Refusal("model.kind", "Only a Hopfield network recalls patterns. Use predict for this one.")
     if len(pattern) != model.inputs:
         raise Refusal("pattern", "Give one value for each of the {count} units.", count=model.inputs)
-    weights, state = model.layers[0].weights, bipolar(pattern, "pattern")
-    nets = weights @ state
-    flips, energies = [], [-0.5 * float(state @ nets)]
-    # The bound only matters if rounding ever made a cycle.
-    for _ in range(len(state) ** 2):
-        wrong = np.flatnonzero((nets >= 0) != (state > 0))
-        if not len(wrong):
-            break
-        unit = int(wrong[np.abs(nets[wrong]).argmax()])
-        flips.append(unit)
-        energies.append(energies[-1] - 2 * abs(float(nets[unit])))
-        state[unit] *= -1
-        nets += 2 * state[unit] * weights[unit]
-    return Recall.model_construct(flips=flips, energies=energies, pattern=np.where(state > 0, 1.0, model.off))
+    ends, flips, energies = settled(model, pattern[None], "pattern", make_progress())
+    return Recall.model_construct(flips=flips.tolist(), energies=energies.tolist(), pattern=ends[0])
