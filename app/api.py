@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Path, Request, Response
 
 from chalknet.app import examples
-from chalknet.app.background import in_thread
+from chalknet.app.background import humbly, in_thread
 from chalknet.app.translations import translator
 from chalknet.app.wire import JsonRoute, reply
 from chalknet.core.catalogue import catalogue
@@ -72,7 +73,9 @@ async def train(
     run = await in_thread(lambda: Run(experiment))
     request.app.state.capacity.resize(request.state.place, run.size)
     return await answer(
-        request, lambda: finish(run, seconds=request.app.state.settings.max_seconds), run.cancel
+        request,
+        partial(humbly, partial(finish, run, seconds=request.app.state.settings.max_seconds)),
+        run.cancel,
     )
 
 

@@ -5,11 +5,19 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
+
+TURN_SECONDS = 0.15
+CORES = os.cpu_count() or 1
+
+_crew = ThreadPoolExecutor(CORES)
+_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 
 
 async def in_thread(work: Callable[[], T]) -> T:
@@ -18,10 +26,6 @@ async def in_thread(work: Callable[[], T]) -> T:
     future.set_running_or_notify_cancel()
 
     def do() -> None:
-        if sys.platform == "linux":
-            # There priority is per thread, so pages and paced runs go ahead of those running flat out.
-            with suppress(OSError):
-                os.nice(10)
         try:
             future.set_result(work())
         except BaseException as error:
@@ -29,3 +33,33 @@ async def in_thread(work: Callable[[], T]) -> T:
 
     threading.Thread(target=do, daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+async def in_crew(work: Callable[[], T]) -> T:
+    """Do brief `work` on a standing thread, at a fraction of the cost of starting one."""
+    return await asyncio.get_running_loop().run_in_executor(_crew, work)
+
+
+async def in_turn(work: Callable[[], T]) -> T:
+    """Like `in_thread`, for a slice of training. Slices take turns, and leave a core to everything else.
+
+    One that overruns its turn goes on, but no longer keeps the others waiting.
+    """
+    turns = _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(max(CORES - 1, 1)))
+    working = None
+    try:
+        async with turns:
+            working = asyncio.ensure_future(in_thread(partial(humbly, work)))
+            await asyncio.wait([working], timeout=TURN_SECONDS)
+        return await working
+    finally:
+        if working:
+            working.cancel()
+
+
+def humbly(work: Callable[[], T]) -> T:
+    """Do `work` at low priority for the rest of this thread's life, so that pages and paced runs go first."""
+    if sys.platform == "linux":  # Elsewhere, priority belongs to the whole process.
+        with suppress(OSError):
+            os.nice(19)
+    return work()

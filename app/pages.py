@@ -87,6 +87,16 @@ def render_playground(
     return render(request, template, script="js/main.js", boot=boot, **options)
 
 
+def prepare() -> None:
+    """Do the first page's slow parts now, before compiling the kernels takes most of the interpreter."""
+    assets.current()
+    for name in environment.list_templates(filter_func=lambda name: "/" not in name):
+        environment.get_template(name)
+    for name in PRESETS:
+        thumbnail(name)
+    _catalogue("en")
+
+
 @cache
 def _catalogue(language: str) -> dict[str, Any]:
     return catalogue(translate_into(language))

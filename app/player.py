@@ -5,9 +5,9 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from math import floor, inf
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from chalknet.app.background import in_thread
+from chalknet.app.background import in_crew, in_thread, in_turn
 from chalknet.app.commands import Control, SetSpeed, Start, Step, Unit
 from chalknet.app.frames import Frame, Frames
 from chalknet.core.run import Run
@@ -17,31 +17,51 @@ T = TypeVar("T")
 
 TICK = 1 / 30
 # Work shorter than this is cheaper on the event loop than on a thread.
-BRIEF = 0.002
+BRIEF = 0.003
+# From this many runs, even brief work adds up to more than the event loop can spare.
+CROWD = 40
 # Large networks send their weights less often, to stay near this many a second.
 WEIGHTS_PER_SECOND = 200_000
+# In a crowd every run sends less often, to stay near this many messages a second. Its pace is the same.
+FRAMES_PER_SECOND = 2000
 
 
 class Player:
+    playing: ClassVar[set["Player"]] = set()
+
     def __init__(
         self,
         run: Run,
         start: Start,
-        controls: asyncio.Queue[Control],
+        controls: asyncio.Queue[Control | None],
         send: Callable[[list[Frame]], Awaitable[None]],
     ) -> None:
         self.run, self.frames, self.controls, self.send = run, Frames(run), controls, send
         self.speed, self.unit, self.paused = start.speed, start.unit, start.paused
-        self.tick = min(max(TICK, len(run.net.weights) / WEIGHTS_PER_SECOND), 1)
         self.owed = 1.0  # units that are due and not done; the first is due at once
         self.counted = time.monotonic()
 
+    @property
+    def tick(self) -> float:
+        """The seconds between messages."""
+        return min(
+            max(TICK, len(self.run.net.weights) / WEIGHTS_PER_SECOND, len(self.playing) / FRAMES_PER_SECOND),
+            1,
+        )
+
     async def play(self) -> None:
+        try:
+            await self._play()
+        finally:
+            self.playing.discard(self)
+
+    async def _play(self) -> None:
         await self.send(await self._compute(self.frames.started, 1))
         if self.paused:
             await self.send([self.frames.paused()])
         wait = 0.0
         while self.run.stop is None:
+            (self.playing.discard if self.paused else self.playing.add)(self)
             if control := await self._next_control(None if self.paused else wait):
                 await self._obey(control)
             wait = 0.0 if self.paused or self.run.stop else await self._keep_pace()
@@ -49,11 +69,14 @@ class Player:
         await self.send(await in_thread(self.frames.done))
 
     async def _next_control(self, wait: float | None) -> Control | None:
+        """The next control, or None once `wait` has passed. This costs far less than a timeout."""
+        if wait is None or not self.controls.empty():
+            return await self.controls.get()
+        alarm = asyncio.get_running_loop().call_later(wait, self.controls.put_nowait, None)
         try:
-            async with asyncio.timeout(wait):
-                return await self.controls.get()
-        except TimeoutError:
-            return None
+            return await self.controls.get()
+        finally:
+            alarm.cancel()
 
     async def _obey(self, control: Control) -> None:
         if isinstance(control, SetSpeed):
@@ -90,7 +113,8 @@ class Player:
         self.owed = min(self.owed + (now - self.counted) * self.speed, max(self.speed * (1 + self.tick), 2))
         self.counted = now
         if self.owed >= 1:
-            self.owed -= await self._advance(self.unit, floor(self.owed))
+            # Arrears are made up a little at a time, so that brief slices stay brief.
+            self.owed -= await self._advance(self.unit, floor(min(self.owed, 2 * self.speed * self.tick + 1)))
         if self.owed >= 1:
             return 0
         return max(self.tick, (1 - self.owed) / self.speed) - (time.monotonic() - now)
@@ -109,4 +133,6 @@ class Player:
         return compiled and epochs * len(run.samples.rows) < BRIEF * run.pace
 
     async def _compute(self, work: Callable[[], T], epochs: float) -> T:
-        return work() if self._is_brief(epochs) else await in_thread(work)
+        if not self._is_brief(epochs):
+            return await in_turn(work)
+        return work() if len(self.playing) < CROWD else await in_crew(work)

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+import sys
 import threading
 import webbrowser
 
@@ -30,6 +31,8 @@ def serve(settings: Settings) -> None:
         announce(settings)
         if settings.open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        # While a thread compiles or reads a table, the event loop waits this long after each system call.
+        sys.setswitchinterval(0.0005)
         server.run([listener])
 
 

@@ -34,6 +34,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         gc.freeze()  # Looking through all that was loaded would make every run stutter.
 
     BLAS.limit(limits=1)
+    pages.prepare()
     threading.Thread(target=warm_up, daemon=True).start()
     yield
 
@@ -43,6 +44,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = FastAPIOffline(
         title="Chalknet",
         summary="Train small neural networks, exactly as the textbooks do.",
+        description="Back to [the playground](./).",
         version=version("chalknet"),
         lifespan=_lifespan,
         max_body_size=LIMITS.max_bytes,
@@ -65,5 +67,5 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], expose_headers=["*"]
         )
     for module in (api, stream, imports, exports, assets, pages, sharing, rooms, lessons):
-        app.include_router(module.router)
+        app.include_router(module.router, tags=[module.__name__.rpartition(".")[2]])
     return app

@@ -41,7 +41,7 @@ class Stream:
         self.run_id: Any = None
         self.run: Run | None = None
         self.playing: asyncio.Task[None] | None = None
-        self.controls: asyncio.Queue[Control] = asyncio.Queue(MOST_WAITING)
+        self.controls: asyncio.Queue[Control | None] = asyncio.Queue()
 
     async def serve(self) -> None:
         try:
@@ -63,11 +63,11 @@ class Stream:
                 self.run_id = RUN_ID.validate_python(said.get("id"))
         command = COMMAND.validate_python(said)
         if isinstance(command, Start):
-            self.controls = asyncio.Queue(MOST_WAITING)
+            self.controls = asyncio.Queue()
             self.playing = asyncio.create_task(self._play(command, len(text)))
         elif self.playing is None:
             raise Refusal("type", "Nothing has been started. Send start first.")
-        elif self.controls.full() and not self.playing.done():
+        elif self.controls.qsize() >= MOST_WAITING and not self.playing.done():
             raise Refusal("type", "Too many commands are waiting. Let the run answer before sending more.")
         elif not self.playing.done():  # One that crossed with `done` on the wire is no fault.
             self.stepping = command.type == "step" or (self.stepping and not self.controls.empty())

@@ -32,7 +32,9 @@ class StartLayer(Strict):
 class Network(Wiring):
     kind: KindName = Field(title=N_("Network"))
     hidden: list[Size] | None = setting(
-        N_("Hidden layers"), N_("The number of neurons in each hidden layer."), max_length=LIMITS.max_layers
+        N_("Hidden layers"),
+        N_("Neurons in each layer: 4 is one layer, and 8, 8 is two."),
+        max_length=LIMITS.max_layers,
     )
     activation: (
         ActivationName | Annotated[list[ActivationName], Field(max_length=LIMITS.max_layers)] | None
