@@ -17,7 +17,10 @@ FEWEST_PIXELS = 16
 @cache
 def thumbnail(name: str) -> list[list[int]]:
     """For each class, some of the preset's points as x, y, x, y… in a square of 40."""
-    data = preset_experiment(name).data
+    try:
+        data = preset_experiment(name).data
+    except ValueError:  # Past a lowered limit. Choosing it will say so.
+        return []
     groups = _points(data, PRESETS[name].task)
     points = np.concatenate(groups)
     spread = np.ptp(points, axis=0)

@@ -55,7 +55,11 @@ export function refill(element, ...children) {
   const focused = document.activeElement;
   const key = element.contains(focused) && focused?.getAttribute("data-key");
   fill(element, ...children);
-  if (key) /** @type {HTMLElement | null} */ (element.querySelector(`[data-key="${CSS.escape(key)}"]`))?.focus();
+  const heir = key ? element.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
+  if (heir instanceof HTMLElement || heir instanceof SVGElement) heir.focus();
+  // Tab selects a box's text so that typing replaces it, and that must outlive the box.
+  if (heir instanceof HTMLInputElement && focused instanceof HTMLInputElement && heir.type === "text")
+    heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
 /** @type {Map<string, Promise<unknown>>} */

@@ -8,9 +8,23 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The shell is the same engine without a toolbar, which costs as much to open as the page does.
+BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE = 30_000
+# A curve with no width is not drawn, so Plotly, which takes longer to load than most tests to run, is not.
+WITHOUT_CURVE = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("#curve { width: 0 !important }");
+    document.adoptedStyleSheets = [sheet];
+}"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -143,7 +157,7 @@ class Tab:
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, request):
     """`visit(path, ...)` opens a Tab in a fresh profile, or in that of the tab it is `beside`.
 
     Other keywords go to Playwright's `new_context`. A console error or an outside request fails the test.
@@ -155,6 +169,8 @@ def visit(browser, server):
         context = beside.context if beside else browser.new_context(viewport=viewport, **options)
         tab = Tab(context.new_page(), base)
         tabs.append(tab)
+        if request.node.get_closest_marker("without_curve"):
+            tab.add_init_script(WITHOUT_CURVE)
         if before:
             tab.add_init_script(before)
         tab.goto(base + path)

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.without_curve
+
 NETWORKS = [
     {"kind": "perceptron"},
     {"kind": "perceptron", "activation": "sign", "features": ["product"]},

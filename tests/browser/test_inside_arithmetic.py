@@ -5,6 +5,8 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 READ_LINES = """() => {
     for (let more; (more = document.querySelector(".steps .more")); ) more.click();
     const text = (node) => node?.localName === "msup"

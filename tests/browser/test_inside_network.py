@@ -3,6 +3,8 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 START = [
     {"weights": [[1.5, -2.0], [0.25, 0.75]], "biases": [0.5, -1.25]},
     {"weights": [[3.0, -0.5]], "biases": [0.125]},

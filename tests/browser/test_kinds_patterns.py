@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 
 def cells(tab):
     squares = tab.locator(".cell-pad:visible button")

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 TIME = np.arange(60)
 DRIVE = np.column_stack([np.sin(TIME), 100 + 30 * np.cos(TIME / 3)])
 RESPONSE = np.column_stack([np.cos(TIME / 2), 5 + np.sin(TIME / 4)])

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 REGION_CENTRES = """(async () => {
     const { frame } = (await import(base + "plane/view.js")).plane;
     const { prototypesOf } = await import(base + "kinds/prototypes.js");

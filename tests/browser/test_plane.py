@@ -19,6 +19,7 @@ def colour_at(tab, x, y):
     return [sum(pixels[channel::4]) / 4 for channel in range(3)]
 
 
+@pytest.mark.without_curve
 def test_points_are_placed_dragged_erased_and_brought_back(tab):
     tab.load(EMPTY)
     expect(tab.locator("#empty")).to_be_visible()
@@ -40,6 +41,7 @@ def test_points_are_placed_dragged_erased_and_brought_back(tab):
     count(tab, 1)
 
 
+@pytest.mark.without_curve
 def test_a_brush_stroke_a_clear_and_a_preset_are_each_one_undo(tab):
     original = tab.read("state.data")
     tab.press("Brush")
@@ -56,6 +58,7 @@ def test_a_brush_stroke_a_clear_and_a_preset_are_each_one_undo(tab):
     expect(tab.locator("#undo")).to_be_disabled()
 
 
+@pytest.mark.without_curve
 def test_up_to_six_classes_can_be_clicked_and_trained(tab):
     tab.load(EMPTY)
     for _ in range(4):
@@ -69,6 +72,7 @@ def test_up_to_six_classes_can_be_clicked_and_trained(tab):
     assert tab.train()["labels"] == list("ABCDEF")
 
 
+@pytest.mark.without_curve
 def test_with_one_input_a_click_is_an_input_and_its_target(visit):
     tab = visit(reduced_motion="reduce")
     tab.preset("line")
@@ -81,6 +85,7 @@ def test_with_one_input_a_click_is_an_input_and_its_target(visit):
     assert min(colour_at(tab, 1.1, fitted)) > 120
 
 
+@pytest.mark.without_curve
 def test_a_vertical_line_and_zero_weights_draw_correctly(visit):
     tab = visit(reduced_motion="reduce")
     tab.load(EMPTY | {"data": {"inputs": [[-1, 1], [1, 1]], "labels": ["A", "B"]}})
@@ -97,6 +102,7 @@ def test_a_vertical_line_and_zero_weights_draw_correctly(visit):
     assert tab.run("plane/score.js", "m.assess(state.net, state.data, state.shares, 1e6).wrong") == [0]
 
 
+@pytest.mark.without_curve
 def test_the_probe_reads_the_output_anywhere(tab):
     tab.train()
     tab.press("Probe the output")
@@ -119,6 +125,7 @@ def test_held_out_points_are_hollow_and_have_curves(tab):
     tab.until(f"{names} === 'training,validation,test'")
 
 
+@pytest.mark.without_curve
 def test_data_in_its_own_units_gets_fitted_and_named_axes(tab):
     tab.preset("iris")
     names = "m.plane.frame.projection.names"
@@ -133,6 +140,7 @@ def test_data_in_its_own_units_gets_fitted_and_named_axes(tab):
     count(tab, 150)
 
 
+@pytest.mark.without_curve
 def test_principal_components_match_the_published_variances_of_iris(tab):
     tab.preset("iris")
     tab.get_by_label("Vertical axis").select_option("principal")
@@ -142,17 +150,20 @@ def test_principal_components_match_the_published_variances_of_iris(tab):
     assert variances == pytest.approx([2.918, 0.914], abs=0.01)
 
 
+@pytest.mark.without_curve
 def test_a_sample_outside_the_view_brings_the_view_to_it(tab):
     tab.run("actions.js", "m.addSamples([{inputs: [500, 2], label: 'B'}])")
     assert tab.read("state.bounds.x[1]") > 500
 
 
+@pytest.mark.without_curve
 def test_class_names_stay_text(tab):
     name = "<img src=x onerror=alert(1)>"
     tab.load({"data": {"inputs": [[0, 0], [1, 1]], "labels": [name, "ok"]}, "network": {"kind": "linear"}})
     expect(tab.locator("#classes .chip").first).to_have_text(name)
 
 
+@pytest.mark.without_curve
 def test_a_hundred_thousand_samples_of_twenty_inputs_train(tab):
     tab.run(
         "actions.js",
@@ -169,6 +180,7 @@ def test_a_hundred_thousand_samples_of_twenty_inputs_train(tab):
     tab.until("state.status === 'done' && state.score.value > 0.9")
 
 
+@pytest.mark.without_curve
 def test_repainting_around_changed_points_gives_the_same_picture_as_painting_them_all(tab):
     tab.preset("moons", samples=1500)
     same = """(() => {
@@ -184,6 +196,7 @@ def test_repainting_around_changed_points_gives_the_same_picture_as_painting_the
     assert tab.run("plane/points.js", same) == [True] * 4
 
 
+@pytest.mark.without_curve
 def test_the_equation_drops_rounding_noise_but_keeps_a_tiny_weight_that_counts(tab):
     for far, weight, shown in ((1, 0.3 - 3 * 0.1, "0.00x1"), (1e16, 2e-16, "2e−16x1")):
         start = [{"weights": [[weight, 1]], "biases": [0.3 - 3 * 0.1]}]
@@ -192,6 +205,7 @@ def test_the_equation_drops_rounding_noise_but_keeps_a_tiny_weight_that_counts(t
         assert tab.text_content("#caption") == f"{shown}+1.00x2+0.00=0"
 
 
+@pytest.mark.without_curve
 def test_a_phone_gives_the_note_on_slices_a_row_and_keeps_the_tabs_on_one(visit):
     tab = visit(size=(390, 844), has_touch=True)
     tab.preset("iris")
@@ -200,6 +214,7 @@ def test_a_phone_gives_the_note_on_slices_a_row_and_keeps_the_tabs_on_one(visit)
     assert len({one.bounding_box()["y"] for one in tab.get_by_role("tab").all()}) == 1
 
 
+@pytest.mark.without_curve
 def test_the_offer_to_bring_points_back_goes_once_it_would_undo_something_else(tab):
     offer = tab.get_by_role("button", name="Bring them back")
     tab.press("Clear")

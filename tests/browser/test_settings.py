@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.without_curve
 
 
 def enter(tab, name, text):
@@ -75,3 +78,12 @@ def test_a_preset_can_be_drawn_with_more_points(tab):
     tab.keyboard.press("Enter")
     expect(tab.locator("#plane")).to_have_attribute("data-points", "300")
     assert tab.read("state.network.kind") == "linear"
+
+
+def test_a_selection_outlives_the_rebuilding_of_its_box(tab):
+    tab.preset("circles")
+    tab.locator("#setting-learning_rate").select_text()
+    tab.settings({"hidden": [3]})
+    tab.until("document.getElementById('setting-hidden').value === '3'")
+    tab.keyboard.type("0.5\t")
+    assert tab.read("state.training.learning_rate") == 0.5

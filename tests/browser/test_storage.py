@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 KEPT = json.loads((Path(__file__).parent / "workspace-1.json").read_text())
 
 

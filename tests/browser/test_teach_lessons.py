@@ -5,6 +5,8 @@ from chalknet.app.lessons.files import BUILT_IN, files_in
 from chalknet.app.lessons.measures import Trial, run_of
 from chalknet.core import Experiment
 
+pytestmark = pytest.mark.without_curve
+
 FILES = files_in(BUILT_IN)
 # Turns to a step and trains it flat out, all within the page, which spares many round trips.
 TAKE_STEP = """(async ([number, train]) => {

@@ -9,6 +9,8 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 NAME = "classroom.test"
 EXAMPLE = {
     "data": {"inputs": [[1.1], [-1.3]], "targets": [0.6, 1]},

@@ -23,6 +23,7 @@ def test_clicked_points_train_and_the_boundary_and_curve_move(tab, kind):
     assert int(tab.get_attribute("#plane", "data-epoch")) > 0
 
 
+@pytest.mark.without_curve
 def test_the_first_press_of_train_shows_each_correction(tab):
     tab.run(
         "store.js", "(window.seen = [], m.listen(['update'], ({update}) => update && seen.push(update)), 0)"
@@ -52,6 +53,7 @@ def test_the_course_examples_give_the_course_figures(tab):
     tab.until("document.getElementById('curve').layout.yaxis.type === 'log'")
 
 
+@pytest.mark.without_curve
 def test_the_defaults_for_watching_leave_every_preset_solved(tab):
     presets = tab.run("catalogue.js", "m.catalogue.presets")
     for preset in presets:
@@ -62,6 +64,7 @@ def test_the_defaults_for_watching_leave_every_preset_solved(tab):
 
 
 @pytest.mark.parametrize("kind", ["perceptron", "linear", "bp"])
+@pytest.mark.without_curve
 def test_rest_gives_the_same_numbers_for_the_experiment_on_the_page(tab, client, kind):
     tab.preset("moons")
     tab.settings({"kind": kind}, {"epochs": 30})
@@ -71,6 +74,7 @@ def test_rest_gives_the_same_numbers_for_the_experiment_on_the_page(tab, client,
     assert tab.read("[...state.history.errors()]") == result["errors"]
 
 
+@pytest.mark.without_curve
 def test_step_pause_reset_and_new_seed(tab):
     tab.preset("circles")
     start = tab.read("[...state.net.weights]")
@@ -88,6 +92,7 @@ def test_step_pause_reset_and_new_seed(tab):
     assert tab.read("[...state.net.weights]") != start
 
 
+@pytest.mark.without_curve
 def test_a_drag_during_training_carries_on_from_the_current_weights(tab):
     tab.preset("moons")
     tab.settings(training={"epochs": 100_000, "goal": None})
@@ -105,6 +110,7 @@ def test_a_drag_during_training_carries_on_from_the_current_weights(tab):
 
 
 @pytest.mark.parametrize("kind", ["linear", "bp"])
+@pytest.mark.without_curve
 def test_carrying_on_in_large_units_keeps_the_fit_and_the_split(tab, kind):
     inputs = [[1.7e9 + 60 * n] for n in range(50)]
     data = {"inputs": inputs, "targets": [5e6 + 1e4 * n for n in range(50)]}
@@ -117,6 +123,7 @@ def test_carrying_on_in_large_units_keeps_the_fit_and_the_split(tab, kind):
     assert after["split"][:50] == before["split"]
 
 
+@pytest.mark.without_curve
 def test_a_changed_rate_does_not_turn_scaling_off(tab):
     data = {"inputs": [[1000 * n] for n in range(20)], "targets": [3 * n for n in range(20)]}
     tab.load({"data": data, "network": {"kind": "linear"}})
@@ -133,6 +140,7 @@ def test_a_million_epochs_reach_plotly_thinned(tab):
     assert tab.read("state.history.length") == 1_000_001
 
 
+@pytest.mark.without_curve
 def test_xor_on_a_perceptron_is_told_early_and_cured(tab):
     tab.preset("xor")
     tab.press("Perceptron")
@@ -144,6 +152,7 @@ def test_xor_on_a_perceptron_is_told_early_and_cured(tab):
     tab.until("state.network.kind === 'bp' && state.status === 'running' && state.score?.value === 1")
 
 
+@pytest.mark.without_curve
 def test_a_run_that_blows_up_says_so_and_offers_a_cure(tab):
     tab.preset("line")
     tab.settings(training={"learning_rate": 5})
@@ -153,6 +162,7 @@ def test_a_run_that_blows_up_says_so_and_offers_a_cure(tab):
     tab.until("state.trained && state.score?.value > 0.9")
 
 
+@pytest.mark.without_curve
 def test_a_map_plays_its_first_epoch_sample_by_sample_and_then_speeds_up(tab):
     tab.preset("ring", samples=100)
     expect(tab.locator("#unit")).to_have_value("sample")

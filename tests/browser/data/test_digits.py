@@ -1,5 +1,8 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.without_curve
 
 # Points on a pad of 100 × 100, with a bar between strokes.
 DIGITS = [

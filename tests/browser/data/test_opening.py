@@ -8,6 +8,8 @@ import pytest
 import scipy.io
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 PUBLISHED = Path(__file__).parents[4] / "shared" / "tables"
 # Samples, inputs, classes and rows left out; then a floor for the score on the held-out fifth.
 READINGS = {

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 
 @pytest.fixture
 def sheet(desk, fruit):

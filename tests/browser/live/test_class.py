@@ -3,6 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 
 def test_a_tap_appears_for_everyone_and_for_those_who_come_late(room):
     ann, bo = room.join(), room.join()

@@ -3,7 +3,10 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.without_curve
 
 # The page's sockets, with a switch that loses whatever they would send.
 MUTABLE = """const send = WebSocket.prototype.send;
