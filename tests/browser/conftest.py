@@ -101,8 +101,14 @@ class Tab:
         assert met, f"never true: {condition}; {self.read('[state.status, state.problem]')} {self.faults}"
 
     def drawn(self):
-        """Wait until the views have caught up with the state."""
+        """Wait until the views have caught up with the state. A boundary may still be gliding there."""
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def at_rest(self):
+        """Wait until the plane has stopped moving."""
+        before, after = None, self.picture()
+        while before != after:
+            before, after = after, self.picture()
 
     def load(self, experiment, **options):
         self.run("actions.js", "m.loadExperiment(...value)", [experiment, options])

@@ -26,7 +26,7 @@ REGION_CENTRES = """(async () => {
 
 
 def colour_at(tab, x, y):
-    tab.drawn()
+    tab.at_rest()
     pixel = "m.plane.context.getImageData(...m.plane.frame.toPixel(...value), 1, 1).data.slice(0, 3)"
     return tab.run("plane/view.js", f"[...{pixel}]", [x, y])
 

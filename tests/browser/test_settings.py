@@ -85,5 +85,6 @@ def test_a_selection_outlives_the_rebuilding_of_its_box(tab):
     tab.locator("#setting-learning_rate").select_text()
     tab.settings({"hidden": [3]})
     tab.until("document.getElementById('setting-hidden').value === '3'")
-    tab.keyboard.type("0.5\t")
+    tab.keyboard.type("0.5")
+    tab.keyboard.press("Tab")
     assert tab.read("state.training.learning_rate") == 0.5
