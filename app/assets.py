@@ -22,6 +22,7 @@ COMPILE_EARLY = b"//# allFunctionsCalledOnLoad\n"
 FOR_GOOD = "public, max-age=31536000, immutable"
 
 _IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+_STYLE_IMPORT = re.compile(rb'^@import "([^"]+)";$', re.MULTILINE)
 _PHRASE = re.compile(r"""(?<![\w.$])t\(\s*(["'])((?:\\.|(?!\1).)*)\1""")
 
 router = APIRouter(include_in_schema=False)
@@ -54,6 +55,10 @@ class Asset:
         )
 
 
+def _beside(name: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+
+
 class Assets:
     """All the files under one hash, so that modules can import each other by relative paths."""
 
@@ -62,6 +67,9 @@ class Assets:
             path.relative_to(STATIC).as_posix(): Asset(path.read_bytes(), MEDIA_TYPES[path.suffix])
             for path in paths
         }
+        for name, asset in self.files.items():
+            if name.endswith(".css"):
+                asset.content = self._with_imports(name)
         scripts = [name for name in self.files if name.endswith(".js")]
         for language in LANGUAGES:
             strings = orjson.dumps(self.strings(scripts, language))
@@ -71,12 +79,18 @@ class Assets:
             digest.update(name.encode() + asset.content)
         self.version = digest.hexdigest()[:12]
 
+    def _with_imports(self, name: str) -> bytes:
+        """A style sheet with its imports written in: each would hold the first paint up for a round trip."""
+        return _STYLE_IMPORT.sub(
+            lambda found: self._with_imports(_beside(name, found[1].decode())), self.files[name].content
+        )
+
     def modules(self, entry: str) -> list[str]:
         """`entry` and every module that must load before it runs."""
         found = [entry]
         for name in found:
             for relative in self.files[name].imports:
-                imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+                imported = _beside(name, relative)
                 if imported not in found:
                     found.append(imported)
         return found

@@ -38,3 +38,10 @@ def test_a_page_preloads_its_static_imports_and_not_its_lazy_ones():
     modules = assets.current().modules("js/main.js")
     assert {"js/store.js", "js/plane/contour.js"} <= set(modules)
     assert "js/plotly.js" not in modules
+
+
+def test_a_style_sheet_comes_with_its_imports_written_in(client):
+    sheets = [name for name in assets.current().files if name.endswith(".css")]
+    assert not any("@import" in client.get(f"/assets/any/{name}").text for name in sheets)
+    whole = client.get("/assets/any/css/base.css").text
+    assert 0 < whole.index("--page:") < whole.index(".button {") < whole.index(".toast {")

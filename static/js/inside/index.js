@@ -8,7 +8,7 @@ import { state } from "../store.js";
 
 /** @param {() => Promise<{mount(panel: HTMLElement): unknown}>} load @returns {Tab["mount"]} */
 const lazily = (load) => async (panel) => {
-  const [view] = await Promise.all([load(), loadStyles("css/inside.css"), loadStyles("css/inside-views.css")]);
+  const [view] = await Promise.all([load(), loadStyles("css/inside.css")]);
   panel.classList.add("inside");
   return view.mount(panel);
 };
