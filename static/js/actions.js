@@ -1,18 +1,24 @@
 // Every change to the user's work, with Undo.
 
 import { api } from "./api.js";
-import { catalogue, isMemory, pick, ruleOf } from "./catalogue.js";
+import { isMemory, pick, presetNamed, ruleOf } from "./catalogue.js";
 import { OF_THE_DATA, OF_THE_SERIES } from "./experiment.js";
 import { fitBounds, holdsAll, projectionOf, tellingAxes } from "./plane/projection.js";
-import { carryOn, play, relearn, reset } from "./run.js";
+import { carryOn, currentRun, play, relearn, reset, restore } from "./run.js";
 import { areSmall, fromExperiment, newId, usedClasses, withChange, withoutSamples, withSamples } from "./samples.js";
 import { state, update } from "./store.js";
 
 const WORK = ["data", "network", "training", "setups", "watching", "axes", "bounds", "pace"];
 const MOST_STEPS = 100;
 const MOST_CELLS = 2e7;
+// A run can hold tens of megabytes.
+const MOST_RUNS = 5;
 
-/** Work that Undo and Redo can bring back. Steps with the same `origin` are edits of the same data. @typedef {{work: Work, origin: number}} Step */
+/**
+ * Work that Undo and Redo can bring back. Steps with the same `origin` are edits of the same data. Where the data
+ * was replaced, the step also has the run and the pins that went with it.
+ * @typedef {{work: Work, origin: number, run?: Partial<State> | null, pins?: Pin[]}} Step
+ */
 
 /** @type {Step[]} */
 let past = [];
@@ -28,11 +34,24 @@ export const currentWork = () => ({ pace: null, ...pick(state, WORK) });
 
 const announce = () => update({ undoable: past.length > 0, redoable: future.length > 0 });
 
-function record() {
+/** The pins, with any rival that is still training stopped where it is. */
+export const pinsAtRest = () =>
+  state.pins.filter((pin) => pin.curve.x.length).map((pin) => (pin.stop ? pin : { ...pin, stop: "cancelled" }));
+
+/** @param {Step[]} steps @param {boolean} replacing */
+function leaveStep(steps, replacing) {
+  const runs = replacing && { run: currentRun(), pins: pinsAtRest() };
+  steps.push({ work: currentWork(), origin: state.origin, ...runs });
+  for (const old of steps.filter(({ run, pins }) => run || pins?.length).slice(0, -MOST_RUNS))
+    Object.assign(old, { run: null, pins: [] });
+}
+
+function record({ replacing = false } = {}) {
   if (gesture?.recorded) return;
   if (gesture) gesture.recorded = true;
   const most = Math.min(MOST_STEPS, Math.max(10, MOST_CELLS / (state.data.inputs.length * state.data.width)));
-  [past, future] = [[...past.slice(1 - most), { work: currentWork(), origin: state.origin }], []];
+  [past, future] = [past.slice(1 - most), []];
+  leaveStep(past, replacing);
   announce();
 }
 
@@ -110,15 +129,16 @@ export function clearSamples() {
 
 /** Replace everything. @param {Work} work @param {{undoable?: boolean}} [options] */
 export function loadWork(work, { undoable = true } = {}) {
-  if (undoable) record();
+  if (undoable) record({ replacing: true });
   show({ work, origin: newId() });
 }
 
 /** @param {Step} step */
-function show({ work, origin }) {
+function show({ work, origin, run, pins = [] }) {
   loads++;
-  update({ pace: null, ...pick(work, WORK), origin, probe: null, tool: { ...state.tool, label: null } });
-  reset();
+  update({ pace: null, ...pick(work, WORK), origin, pins, probe: null, tool: { ...state.tool, label: null } });
+  if (run) restore(run);
+  else reset();
 }
 
 /**
@@ -147,7 +167,7 @@ export async function loadPreset(preset, { keepSettings = false, undoable = true
   const ticket = ++loads;
   const experiment = await fetchPreset(preset);
   if (ticket !== loads) return;
-  const { task } = catalogue.presets.find(({ name }) => name === preset.name) ?? {};
+  const { task } = presetNamed(preset.name) ?? {};
   const { setups, pace } = state;
   loadExperiment(
     { ...experiment, ...(keepSettings && pick(state, ["network", "training"])) },
@@ -216,7 +236,7 @@ export const setAxes = (axes = state.axes) =>
 function travel(from, to) {
   const step = from.pop();
   if (!step) return;
-  to.push({ work: currentWork(), origin: state.origin });
+  leaveStep(to, step.origin !== state.origin);
   if (step.origin === state.origin) showEdited(step.work.data);
   else show(step);
   announce();

@@ -25,3 +25,7 @@ export async function request(path, body, options = {}) {
 
 /** `request`, read as JSON. @param {string} path @param {unknown} [body] @param {RequestInit} [options] @returns {Promise<any>} */
 export const api = async (path, body, options) => (await request(path, body, options)).json();
+
+/** Train for so many epochs. With none, this scores the starting weights and fills in the defaults. @param {Experiment} experiment @param {number} epochs @returns {Promise<Result>} */
+export const trainFor = (experiment, epochs) =>
+  api("/api/train", { ...experiment, training: { ...experiment.training, epochs } });

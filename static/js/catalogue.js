@@ -11,6 +11,9 @@ const HOLDING_OUT = ["validation", "test", "patience"];
 /** @param {{network: NetworkSettings}} setup */
 export const kindOf = ({ network }) => catalogue.kinds.find((kind) => kind.name === network.kind) ?? catalogue.kinds[0];
 
+/** @param {string} [name] */
+export const presetNamed = (name) => catalogue.presets.find((preset) => preset.name === name);
+
 /** @param {Setup} setup */
 export function ruleOf(setup) {
   const { rules } = kindOf(setup);

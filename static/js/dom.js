@@ -81,3 +81,16 @@ export const isTyping = ({ target }) =>
   !!target.closest("textarea, select, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])");
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {string} name @param {string} label @param {() => unknown} onclick @param {Settings} [more] @returns {HTMLButtonElement} */
+export const iconButton = (name, label, onclick, more = {}) =>
+  h("button", { class: "icon-button", title: label, "aria-label": label, onclick, ...more }, icon(name));
+
+/** Which way an arrow key points, with y downwards. @type {Record<string, [number, number] | undefined>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Keep a key from the page's own shortcuts. @param {Event} event */
+export function consume(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}

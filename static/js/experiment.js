@@ -1,7 +1,7 @@
 // From the page's state to an experiment that the server takes.
 
 import { applicable, isMemory, kindOf, pick, ruleOf, unitsOf } from "./catalogue.js";
-import { toModel } from "./net.js";
+import { startOf, toModel } from "./net.js";
 import { toApiData } from "./samples.js";
 import { state } from "./store.js";
 
@@ -53,7 +53,7 @@ export function carriedExperiment() {
   const { net, epoch, data, shares } = state;
   if (!net || !state.trained) return experiment;
   const { network, training } = experiment;
-  network.start = toModel(net).layers.map(({ weights, biases }) => ({ weights, biases }));
+  network.start = startOf(net);
   network.init = undefined;
   if (applicable(state).network.includes("scale")) network.scale = net.scaling ?? false;
   training.first_epoch = epoch;

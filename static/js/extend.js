@@ -1,5 +1,6 @@
 // Where features plug in. `when` is asked again whenever the data, the settings, the status or the look changes.
 
+import { loadStyles } from "./dom.js";
 import { state, update, watch } from "./store.js";
 
 /** @template {Extension} T */
@@ -26,6 +27,16 @@ export const actions = /** @type {ReturnType<typeof registry<Action>>} */ (regis
 export const stages = /** @type {ReturnType<typeof registry<Stage>>} */ (registry());
 export const layers = /** @type {ReturnType<typeof registry<Layer>>} */ (registry());
 export const shadings = /** @type {ReturnType<typeof registry<Shading>>} */ (registry());
+
+/** Makes a `mount` for each of a family of views, which are fetched when first shown. @param {string} styles @param {string[]} classes */
+export function lazily(styles, ...classes) {
+  /** @param {() => Promise<{mount(panel: HTMLElement): unknown}>} load */
+  return (load) => async (/** @type {HTMLElement} */ panel) => {
+    const [view] = await Promise.all([load(), loadStyles(styles)]);
+    panel.classList.add(...classes);
+    return view.mount(panel);
+  };
+}
 
 /** @param {string} tab */
 export const showTab = (tab) => update({ tab });

@@ -1,3 +1,5 @@
+import { t } from "./boot.js";
+
 /** About `digits` significant digits, with a true minus sign. @param {number} value */
 export function formatNumber(value, digits = 3) {
   if (!Number.isFinite(value)) return "–";
@@ -40,3 +42,9 @@ export function formatScore(score) {
   const r2 = value < -9 ? formatNumber(value, 2) : value.toFixed(3).replace("-", "−");
   return (exact ? "" : "≈") + (name === "r2" ? r2 : formatPercent(value));
 }
+
+/** @param {Share} share */
+export const shareName = (share) => ({ train: t("training"), validation: t("validation"), test: t("test") })[share];
+
+/** What was typed, in ASCII: Chinese keyboards type full-width digits, stops and commas. @param {string} text */
+export const asTyped = (text) => text.normalize("NFKC").replace("。", ".").replace("−", "-").trim();

@@ -1,6 +1,24 @@
 const MOST_EPOCHS = 2 ** 21;
 const MOST_SNAPSHOTS = 600;
 const MOST_WEIGHTS = 4e6;
+const BUCKETS = 300;
+
+/** The lowest and highest error of each stretch of epochs, so that no spike is lost. @param {Float64Array} errors @param {number} first */
+function thin(errors, first) {
+  // A power of two keeps the stretches in place as the curve grows, so it does not shimmer.
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(errors.length / BUCKETS)));
+  const kept = new Set(errors.length ? [0] : []);
+  for (let start = 0; start < errors.length; start += stride) {
+    let [low, high] = [start, start];
+    for (let at = start, end = Math.min(errors.length, start + stride); at < end; at++) {
+      if (errors[at] < errors[low]) low = at;
+      if (errors[at] > errors[high]) high = at;
+    }
+    kept.add(Math.min(low, high)).add(Math.max(low, high));
+  }
+  if (errors.length) kept.add(errors.length - 1);
+  return { x: [...kept].map((at) => first + at), y: [...kept].map((at) => errors[at]) };
+}
 
 /** Every epoch's error and a thinned series of weights, in bounded memory. */
 export class History {
@@ -22,6 +40,17 @@ export class History {
   /** @param {number} epoch @param {Share} [share] */
   errorAt(epoch, share = "train") {
     return this.errors(share)?.[epoch - this.first] ?? Number.NaN;
+  }
+
+  /** Few enough of the errors to draw. @param {Share} [share] @param {number} [last] the epoch to end at @returns {Curve} */
+  curve(share, last = Infinity) {
+    return thin(this.errors(share)?.subarray(0, last - this.first + 1) ?? new Float64Array(), this.first);
+  }
+
+  /** The snapshots before a moment, and then that moment, each with its error. @param {Snapshot} end @param {number | null} [moment] its place, if it is not the last @returns {Waypoint[]} */
+  pathTo({ epoch, net }, moment = null) {
+    const before = this.snapshots.slice(0, moment ?? -1).filter((snapshot) => snapshot.epoch <= epoch);
+    return [...before, { epoch, net }].map((snapshot) => ({ ...snapshot, error: this.errorAt(snapshot.epoch) }));
   }
 
   /** Write errors from `epoch` on, in place of any later ones. @param {number} epoch @param {Partial<Record<Share, ArrayLike<number> | null>>} curves */

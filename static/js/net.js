@@ -1,7 +1,6 @@
 // Between the stream's flat, scaled weights and a model's layers in the user's units. Mirrors core/scaling.py.
 
-/** @param {number[]} a @param {number[]} b */
-export const dot = (a, b) => b.reduce((sum, value, i) => sum + a[i] * value, 0);
+import { dot } from "./numbers.js";
 
 /** A matrix per layer in scaled units: a row per neuron, with its bias last. @param {Net} net */
 export const matrices = ({ layers, weights }) =>
@@ -62,3 +61,10 @@ export function toNet(whole, scaling = null, data = {}) {
     classes: (codes ? data.classes : whole.classes) ?? null,
   };
 }
+
+/** The weights as a network's `start`. @param {Net} net */
+export const startOf = (net) => toModel(net).layers.map(({ weights, biases }) => ({ weights, biases }));
+
+/** @param {Net} net @param {boolean} biased */
+export const weightCount = ({ layers }, biased) =>
+  layers.reduce((sum, { inputs, neurons }) => sum + neurons * (inputs + Number(biased)), 0);

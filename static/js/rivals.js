@@ -1,6 +1,6 @@
 // Runs to compare with the one on the page. Each rival trains on a socket of its own.
 
-import { api, readRefusal } from "./api.js";
+import { readRefusal, trainFor } from "./api.js";
 import { t } from "./boot.js";
 import { catalogue, kindOf, pick, ruleOf } from "./catalogue.js";
 import {
@@ -27,27 +27,41 @@ const EPOCHS = 300;
 const SECONDS = 3;
 const FACTORS = [0.01, 0.1, 1, 10, 100];
 
-/** @type {Map<number, () => void>} */
-const stops = new Map();
-/** The pins of the last race or sweep, which the next one replaces. @type {number[]} */
-let heat = [];
+/** The sockets of the rivals that are training, by pin. @type {Map<number, {end(): void}>} */
+const sockets = new Map();
+
+listen(["pins"], ({ pins }) => {
+  for (const [id, socket] of sockets) {
+    if (pins.some((pin) => pin.id === id && !pin.stop)) continue;
+    socket.end();
+    sockets.delete(id);
+  }
+});
 
 /** @param {number} id */
-export function unpin(id) {
-  stops.get(id)?.();
-  update({ pins: state.pins.filter((pin) => pin.id !== id) });
-}
+export const unpin = (id) => update({ pins: state.pins.filter((pin) => pin.id !== id) });
 
-export function clearPins() {
-  for (const { id } of state.pins) unpin(id);
-}
+/** What a pin keeps of a run, up to a moment. @param {History} history @param {Snapshot} end @param {number | null} [moment] */
+const summary = (history, end, moment = null) => ({
+  ...end,
+  error: history.errorAt(end.epoch),
+  curve: history.curve("train", moment === null ? undefined : end.epoch),
+  path: history.pathTo(end, moment),
+});
 
-// Runs on other data are no comparison.
-listen(["origin"], clearPins);
+/** Refuse more runs than can be shown beside the user's own pins. @param {number} wanted */
+export function requireRoom(wanted) {
+  const [most, count] = [COLOURS.length, state.pins.filter((pin) => !pin.raced).length + wanted - COLOURS.length];
+  if (count > 0)
+    throw new Error(
+      t("Only {most} runs can be shown. Remove {count} of the pinned ones to make room.", { most, count }),
+    );
+}
 
 /** @param {Omit<Pin, "id" | "colour">} run */
 function add(run) {
-  if (state.pins.length >= COLOURS.length) unpin(state.pins[0].id);
+  // A race can be run again, so its pins make way before the user's own.
+  if (state.pins.length >= COLOURS.length) unpin((state.pins.find((pin) => pin.raced) ?? state.pins[0]).id);
   const colour = COLOURS.find((free) => state.pins.every((pin) => pin.colour !== free)) ?? COLOURS[0];
   const id = newId();
   update({ pins: [...state.pins, { ...run, id, colour }] });
@@ -55,11 +69,8 @@ function add(run) {
 }
 
 export function pinRun() {
-  const { net, epoch, history: whole, settings, result, network, training, moment } = state;
-  const history = new History();
-  const upToNow = moment === null ? whole.length : epoch - whole.first + 1;
-  history.record(whole.first, { train: whole.errors()?.subarray(0, upToNow) });
-  history.snapshots = whole.snapshots.slice(0, moment === null ? undefined : moment + 1);
+  const { net, epoch, history, settings, result, network, training, moment } = state;
+  if (!net) return;
   const rate = settings?.training.learning_rate;
   const [kind, rule] = [kindOf(state), ruleOf(state)];
   const parts = [
@@ -70,9 +81,8 @@ export function pinRun() {
   const ended = moment === null ? result : null;
   add({
     name: parts.filter(Boolean).join(", "),
-    net,
-    epoch,
-    history,
+    ...summary(history, { epoch, net }, moment),
+    raced: false,
     stop: ended?.stop ?? "cancelled",
     score: scoreIn(ended),
     setup: { network, training },
@@ -80,25 +90,25 @@ export function pinRun() {
 }
 
 /** Train a rival, and keep its pin up to date. @param {string} name @param {Experiment & Setup} experiment @param {Setup} setup */
-function launch(name, experiment, setup) {
+function enter(name, experiment, setup) {
   const { data } = state;
   const history = new History();
-  const id = add({ name, net: null, epoch: 0, history, stop: null, score: null, setup });
+  const nothing = { net: null, epoch: 0, error: Number.NaN, curve: history.curve(), path: [] };
+  const id = add({ name, setup, raced: true, stop: null, score: null, ...nothing });
   const paced = paceOf({ ...state, pace: null }).speed !== null;
   const epochs = state.training.epochs ?? (paced ? EPOCHS : experiment.training.epochs);
-  /** @param {Partial<Pin> & Snapshot} change */
-  const show = (change) => {
-    history.remember(change);
-    update({ pins: state.pins.map((pin) => (pin.id === id ? { ...pin, ...change } : pin)) });
+  /** @param {Partial<Pin>} change */
+  const show = (change) => update({ pins: state.pins.map((pin) => (pin.id === id ? { ...pin, ...change } : pin)) });
+  /** @param {Snapshot} snapshot */
+  const reach = (snapshot) => {
+    history.remember(snapshot);
+    return summary(history, snapshot);
   };
-  const end = () => {
-    socket.end();
-    stops.delete(id);
-  };
-  /** @param {string} why */
+  /** What it had learnt stays on show. @param {string} why */
   const fail = (why) => {
-    unpin(id);
-    toast(`${name}: ${why}`, { tone: "error" });
+    if (history.length) show({ stop: "cancelled" });
+    else unpin(id);
+    toast(why, { tone: "error" });
   };
   /** @type {Net} */
   let net;
@@ -111,30 +121,27 @@ function launch(name, experiment, setup) {
       }),
     close: () => fail(t("The server cannot be reached. Your work is safe.")),
     message({ type, model, scaling, first, errors, weights, result, detail }) {
-      if (type === "started") net = toNet(model, scaling, data);
-      else if (type === "error") fail(readRefusal(detail).message);
+      if (type === "started") {
+        net = toNet(model, scaling, data);
+        history.remember({ epoch: 0, net });
+      } else if (type === "error") fail(`${name}: ${readRefusal(detail).message}`);
       else if (type === "epochs") {
         history.record(first, { train: errors });
-        show({ epoch: first + errors.length - 1, net: { ...net, weights: Float64Array.from(weights) } });
+        show(reach({ epoch: first + errors.length - 1, net: { ...net, weights: Float64Array.from(weights) } }));
       } else if (type === "done") {
-        end();
-        show({
-          stop: result.stop,
-          epoch: result.best_epoch,
-          net: toNet(result.model, result.scaling, data),
-          score: scoreIn(result),
-        });
+        const end = { epoch: result.best_epoch ?? result.epochs, net: toNet(result.model, result.scaling, data) };
+        show({ ...reach(end), stop: result.stop, score: scoreIn(result) });
       }
     },
   });
-  stops.set(id, end);
-  return id;
+  sockets.set(id, socket);
 }
 
-/** Train rivals, each a name, an experiment and its settings, in place of the last ones. @param {Parameters<typeof launch>[]} entrants */
+/** Train rivals, each a name, an experiment and its settings, in place of the last ones. @param {Parameters<typeof enter>[]} entrants */
 export function hold(entrants) {
-  for (const id of heat) unpin(id);
-  heat = entrants.map((entrant) => launch(...entrant));
+  requireRoom(entrants.length);
+  update({ pins: state.pins.filter((pin) => !pin.raced) });
+  for (const entrant of entrants) enter(...entrant);
 }
 
 /** Every supervised network on these samples, each with the settings that it would have on the page. */
@@ -150,10 +157,10 @@ export async function race() {
     };
     const experiment = describe({ ...state, ...setup });
     if (slowsRate({ ...state, ...setup })) {
-      const { settings } = await api("/api/train", { ...experiment, training: { ...experiment.training, epochs: 0 } });
+      const { settings } = await trainFor(experiment, 0);
       experiment.training.learning_rate = slowedRate(settings.training.learning_rate);
     }
-    return /** @type {Parameters<typeof launch>} */ ([label, experiment, setup]);
+    return /** @type {Parameters<typeof enter>} */ ([label, experiment, setup]);
   });
   const ready = await Promise.all(entrants);
   if (state.origin === origin) hold(ready);

@@ -1,5 +1,6 @@
 // The page's samples, to and from the API's `data`. Nothing here changes its arguments.
 
+import { memo } from "./cache.js";
 import { subscript } from "./format.js";
 
 const PER_SAMPLE = /** @type {const} */ (["ids", "inputs", "labels", "targets", "split", "owners"]);
@@ -7,15 +8,6 @@ const PER_SAMPLE = /** @type {const} */ (["ids", "inputs", "labels", "targets", 
 let lastId = Date.now() * 1000;
 
 export const newId = () => ++lastId;
-
-/** Remember `compute` for each object it has seen. @template {object} K @template V @param {(key: K) => V} compute @returns {(key: K) => V} */
-export function memo(compute) {
-  const known = new WeakMap();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key);
-  };
-}
 
 /** @param {any[]} values @returns {number[][]} */
 const asRows = (values) => (Array.isArray(values[0]) ? values : values.map((value) => [value]));

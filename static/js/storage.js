@@ -18,7 +18,9 @@ let database;
 let own = null;
 /** @type {Data | null} */
 let savedData = null;
-let [timer, dirty, writing, warned, keeping] = [0, false, false, false, true];
+/** Takes away the warning that is up, if one is. @type {(() => void) | null} */
+let warning = null;
+let [timer, dirty, writing, keeping] = [0, false, false, true];
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const answer = (request) =>
@@ -29,10 +31,9 @@ const answer = (request) =>
 
 /** @param {any} error */
 function warn(error) {
-  if (warned) return;
-  warned = true;
+  if (warning) return;
   const full = error?.name === "QuotaExceededError";
-  toast(
+  warning = toast(
     full
       ? t("The browser's storage is full, so your latest changes will not survive a reload. Save them to a file.")
       : t("The browser blocks storage, so your work will not survive a reload. Save it to a file."),
@@ -85,6 +86,7 @@ export async function openStorage() {
 
 async function save() {
   clearTimeout(timer);
+  timer = 0;
   if (!database || !dirty || !keeping) return;
   [dirty, writing] = [false, true];
   try {
@@ -114,7 +116,8 @@ async function save() {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    warned = false;
+    warning?.();
+    warning = null;
     if (fresh) await prune(database);
   } catch (error) {
     savedData = null;
@@ -132,11 +135,19 @@ async function prune(from) {
   }
 }
 
+/** Small work at rest is saved at once. Otherwise changes gather for a while, so that saving does not hold up a drag. */
 function schedule() {
   dirty = true;
-  clearTimeout(timer);
-  const large = state.data.ids.length * state.data.width + state.history.length > 10_000;
-  if (!writing) timer = setTimeout(save, large ? 1000 : 0);
+  if (writing || timer) return;
+  const { data, history, net, status } = state;
+  const large = data.ids.length * data.width + history.length + (net?.weights.length ?? 0) > 10_000;
+  timer = setTimeout(save, large ? 1000 : status === "running" ? 250 : 0);
+}
+
+/** A phone may close a hidden tab without a word, so this is the last chance for a run in progress. */
+function saveNow() {
+  dirty ||= state.status === "running" || state.pins.some((pin) => !pin.stop);
+  save();
 }
 
 /** Keep every change from now on. */
@@ -144,13 +155,11 @@ export function keepWork() {
   listen(["data", "network", "training", "axes", "pace"], schedule);
   listen(["status", "trained", "moment"], () => state.status === "running" || schedule());
   listen(["net"], () => state.status === "paused" && schedule());
-  addEventListener("pagehide", () => {
-    dirty ||= state.status === "running";
-    save();
-  });
+  listen(["pins"], ({ pins }) => pins.every((pin) => pin.stop) && schedule());
+  addEventListener("pagehide", saveNow);
   document.addEventListener("visibilitychange", () => {
     // Other tabs may have pruned our record while we were out of sight.
-    if (document.hidden) save();
+    if (document.hidden) saveNow();
     else savedData = null;
   });
 }

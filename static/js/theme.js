@@ -41,6 +41,13 @@ export const channels = (colour) => (colour.match(/[\d.]+/g) ?? []).slice(0, 3).
 /** @param {string} colour @param {number} alpha */
 export const translucent = (colour, alpha) => `rgba(${channels(colour)},${alpha})`;
 
+/** Thin pastel turns grey on slate, so a wash takes a deeper shade of its chalk. @param {string} colour */
+export const deepened = (colour, depth = 2.4) =>
+  channels(colour).map((channel) => Math.round(255 * (channel / 255) ** depth));
+
+/** The channels a share of the way from one colour's to another's. @param {number[]} from @param {number[]} to @param {number} share */
+export const blend = (from, to, share) => from.map((value, c) => Math.round(value + share * (to[c] - value)));
+
 /** Cookies, so that the server sends the next page in the right theme and language. @param {string} name @param {string} value */
 function remember(name, value) {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS, and classrooms have plain HTTP.

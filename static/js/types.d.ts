@@ -72,6 +72,9 @@ type Axes = [number, number] | "principal";
 type Pace = { unit: Unit; speed: number | null };
 type Setup = { network: NetworkSettings; training: Settings };
 type Snapshot = { epoch: number; net: Net };
+type Waypoint = Snapshot & { error: number };
+/** Errors `y` at epochs `x`. */
+type Curve = { x: number[]; y: number[] };
 
 /** What Undo brings back. */
 interface Work extends Setup {
@@ -86,8 +89,14 @@ interface Work extends Setup {
   pace: Pace | null;
 }
 
+type SavedNet = Omit<Net, "weights"> & { weights: number[] };
+/** Earlier weights of a saved network. */
+type SavedPath = { epoch: number; error: number; weights: number[] }[];
+type SavedPin = Omit<Pin, "id" | "net" | "path"> & { net: SavedNet | null; path: SavedPath };
+
 interface SavedRun {
-  net: Omit<Net, "weights"> & { weights: number[] };
+  net: SavedNet;
+  path?: SavedPath;
   epoch: number;
   first: number;
   errors: Partial<Record<Share, number[]>>;
@@ -95,7 +104,7 @@ interface SavedRun {
   shares: [number, Share][];
 }
 
-type Workspace = Work & { format: 1; run?: SavedRun | null };
+type Workspace = Work & { format: 1; run?: SavedRun | null; pins?: SavedPin[] };
 
 interface State extends Work {
   /** Changes when the samples are replaced, and not when they are edited. */
@@ -139,7 +148,7 @@ interface State extends Work {
   extensions: number;
 }
 
-/** A run that is shown for comparison. */
+/** A run that is shown for comparison. Never changed in place. */
 interface Pin {
   id: number;
   name: string;
@@ -149,8 +158,13 @@ interface Pin {
   /** Null while it is still training. */
   stop: string | null;
   score: State["score"];
+  /** Whether it ran in a race or a sweep, so that the next one replaces it. */
+  raced: boolean;
   net: Net | null;
-  history: import("./history.js").History;
+  error: number;
+  curve: Curve;
+  /** From the starting weights to `net`. */
+  path: Waypoint[];
 }
 
 /** A flat slice through the space of inputs. */
@@ -209,6 +223,8 @@ interface Tab extends Extension {
 }
 interface Stage extends Extension {
   mount(panel: HTMLElement): unknown;
+  /** For the Export menu. */
+  picture?: { label: string; file: string; draw(): Promise<Blob> };
 }
 interface Action extends Extension {
   place: "header" | "data" | "tools" | "curve";

@@ -1,18 +1,20 @@
 // The Arithmetic tab: step a sample at a time, and see each step with its numbers filled in.
 
 import { t } from "../boot.js";
+import { changeDetector } from "../cache.js";
 import { kindOf, ruleOf } from "../catalogue.js";
-import { fill, h, icon, refill, setText } from "../dom.js";
+import { fill, h, refill, setText } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { formatCount, formatNumber } from "../format.js";
 import { classMark } from "../plane/marks.js";
 import { step } from "../run.js";
 import { classIndices } from "../samples.js";
 import { state } from "../store.js";
+import { button } from "../ui/button.js";
 import { Diagram } from "./diagram.js";
 import { piecesOf, typeset } from "./formula.js";
 import { isBiased, namesOf } from "./names.js";
-import { netOf, picker, placeholder, toolbar, trainingCount } from "./parts.js";
+import { changedBy, netOf, picker, placeholder, toolbar, trainingCount } from "./parts.js";
 import { stepsOf, symbolsOf } from "./steps.js";
 
 const MOST_TERMS = 9;
@@ -82,21 +84,15 @@ export function mount(panel) {
   let picks = [];
   /** @type {Lit | null} */
   let pointed = null;
-  /** @type {unknown[]} */
-  let shown = [];
+  const changed = changeDetector();
   let digits = 4;
 
-  const further = h("button", { class: "button small", onclick: () => step("correction") });
+  const further = button("", () => step("correction"));
   const precision = picker(t("Digits shown"), (value) => {
     digits = Number(value);
     draw();
   });
-  const next = h(
-    "button",
-    { class: "button small primary", onclick: () => step("sample") },
-    icon("step"),
-    t("Next sample"),
-  );
+  const next = button(t("Next sample"), () => step("sample"), { class: "button small primary", icon: "step" });
   const [status, list] = [h("p", { class: "step-summary", role: "status" }), h("ol")];
   const steps = h("div", { class: "steps", tabindex: 0, role: "group", "aria-label": t("The steps") }, status, list);
   const aside = h("div", { class: "steps-diagram", "aria-hidden": true }, diagram.element);
@@ -157,9 +153,7 @@ export function mount(panel) {
     const trace = update?.trace ?? null;
     if (picks.length !== net.layers.length || picks.some((pick, layer) => pick >= net.layers[layer].neurons))
       picks = net.layers.map(() => 0);
-    const keys = [trace, net.layers, settings, picks, digits, ruleOf(state)];
-    if (keys.some((key, index) => key !== shown[index])) {
-      shown = keys;
+    if (changed(trace, net.layers, settings, picks, digits, ruleOf(state))) {
       const count = trainingCount(state);
       const batch =
         ruleOf(state).whole_batch || training.batch === "all" ? count : Math.min(training.batch ?? 1, count);
@@ -176,12 +170,11 @@ export function mount(panel) {
         digits,
       );
     }
-    /** @type {Lit | null} */
-    const active = trace && ((layer, neuron, input) => !!trace.layers[layer]?.changes[neuron]?.[input]);
+
     const chosen = picks.flatMap((index, layer) =>
       trace && net.layers[layer].neurons > 1 ? { column: layer + 1, index } : [],
     );
-    diagram.draw({ net, data, biased, chosen, lit: pointed ?? (update?.changed ? active : null) });
+    diagram.draw({ net, data, biased, chosen, lit: pointed ?? (trace && update?.changed ? changedBy(update) : null) });
   }
   watchVisible(panel, ["net", "data", "settings", "training", "update", "problem", "connection"], draw);
 }

@@ -1,11 +1,13 @@
 // One neuron's weights and bias, as numbers that can be changed.
 
 import { t } from "../boot.js";
-import { fill, h, setText } from "../dom.js";
+import { consume, fill, h, iconButton, setText } from "../dom.js";
+import { asTyped } from "../format.js";
+import { upTo } from "../numbers.js";
 import { pause, setWeights } from "../run.js";
 import { state } from "../store.js";
+import { button } from "../ui/button.js";
 import { isBiased, namesOf, placeOf, weightName } from "./names.js";
-import { consume, iconButton, upTo } from "./parts.js";
 
 const LARGEST = 1e12;
 const PAGE = 100;
@@ -39,8 +41,7 @@ function row(net, link, point) {
     onblur: () => point(null),
     oninput: () => input.setCustomValidity(""),
     onchange() {
-      // Chinese keyboards type full-width digits and stops.
-      const text = input.value.normalize("NFKC").replace(/[。,]/, ".").replace("−", "-").trim();
+      const text = asTyped(input.value).replace(",", ".");
       const value = text ? Number(text) : Number.NaN;
       input.setCustomValidity(Math.abs(value) <= LARGEST ? "" : t("Give a number between −10¹² and 10¹²."));
       if (input.reportValidity()) change(link, value);
@@ -96,7 +97,7 @@ export function neuronCard(on) {
     const count = net.layers[layer].inputs + Number(isBiased(state));
     const first = PAGE * Math.floor((input ?? 0) / PAGE);
     const turn = (/** @type {number} */ to, /** @type {string} */ label) =>
-      to >= 0 && to < count && h("button", { class: "button small quiet", onclick: () => open(net, node, to) }, label);
+      to >= 0 && to < count && button(label, () => open(net, node, to), { class: "button small quiet" });
     setText(title, namesOf(net, state.data)[node.column][neuron]);
     setText(note, net.scaling ? t("For the scaled data. ↑ and ↓ add ±0.1.") : t("↑ and ↓ add ±0.1."));
     fill(

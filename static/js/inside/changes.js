@@ -2,8 +2,8 @@
 // This only writes the rules of core/rules out. Each change shown is the one that the server made.
 
 import { t } from "../boot.js";
+import { upTo } from "../numbers.js";
 import { numerals } from "./formula.js";
-import { upTo } from "./parts.js";
 
 // A layer with up to this many weights has them all worked out. Of more, the chosen neuron's are.
 const FEW = 6;

@@ -1,15 +1,24 @@
 // A Plotly chart that keeps up with training without holding the page back, and turns by keyboard too.
 
-import { h } from "../dom.js";
+import { ARROWS, consume, h } from "../dom.js";
+import { clamp } from "../numbers.js";
 import { plot } from "../plotly.js";
 import { state } from "../store.js";
-import { channels, palette } from "../theme.js";
+import { blend, channels, palette } from "../theme.js";
 import { attempt } from "../ui/toast.js";
-import { ARROWS, clamp, consume } from "./parts.js";
 
 const TURN = 0.15;
 // While training, at most this share of the time goes on drawing.
 const SHARE = 1 / 6;
+
+const LONGEST_TITLE = 24;
+
+/** A scene draws its titles itself. It shows entities as written but obeys tags, so an unseen space breaks those. @param {{text: string}} title */
+function sceneTitle({ text }) {
+  const letters = [...text];
+  const short = letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join("")}…` : text;
+  return { text: short.replaceAll("<", "<\u200b") };
+}
 
 /** `describe` is asked for the traces and layout only when they are about to be drawn. @param {string} label @param {() => [Settings[], Settings] | null} describe @param {{x: number, y: number, z: number}} eye */
 export function turnableChart(label, describe, eye) {
@@ -28,11 +37,15 @@ export function turnableChart(label, describe, eye) {
       if (!traces || !layout) return;
       // WebGL ignores the transparency of the page's faint lines.
       const { surface, muted } = palette(element.parentElement ?? element);
-      const faint = `rgb(${channels(surface).map((value, c) => Math.round(0.72 * value + 0.28 * channels(muted)[c]))})`;
+      const faint = `rgb(${blend(channels(surface), channels(muted), 0.28)})`;
       for (const axis of layout.scene ? ["xaxis", "yaxis", "zaxis"] : [])
-        Object.assign(layout.scene[axis], { gridcolor: faint, zeroline: false });
+        Object.assign(layout.scene[axis], {
+          gridcolor: faint,
+          zeroline: false,
+          title: sceneTitle(layout.scene[axis].title),
+        });
       // Plotly fits a scene to the height alone.
-      const fit = Math.min(1, element.clientWidth / element.clientHeight / 1.35);
+      const fit = Math.min(1, element.clientWidth / element.clientHeight / 1.5);
       const aspectratio = Object.fromEntries(
         Object.entries(layout.scene?.aspectratio ?? {}).map(([axis, size]) => [axis, size * fit]),
       );

@@ -2,12 +2,13 @@
 
 import { t } from "../boot.js";
 import { byId, h } from "../dom.js";
+import { clamp } from "../numbers.js";
+import { blank } from "../plane/frame.js";
 import { state } from "../store.js";
 import { palette } from "../theme.js";
 import { arrange, partAt } from "./layout.js";
 import { drawChords, drawFeedback, drawLines, drawTable, drawWithin, scaleOf, writeWeights } from "./links.js";
 import { activationName, namesOf } from "./names.js";
-import { blank, clamp } from "./parts.js";
 import { thumbnails } from "./thumbnails.js";
 
 const LEAST_LABELLED = 10;

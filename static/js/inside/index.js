@@ -1,35 +1,28 @@
 // The views inside the network. Each is fetched when its tab is first shown.
 
 import { t } from "../boot.js";
-import { kindOf } from "../catalogue.js";
-import { loadStyles } from "../dom.js";
-import { tabs } from "../extend.js";
+import { isMemory, kindOf } from "../catalogue.js";
+import { lazily, tabs } from "../extend.js";
 import { state } from "../store.js";
 
-/** @param {() => Promise<{mount(panel: HTMLElement): unknown}>} load @returns {Tab["mount"]} */
-const lazily = (load) => async (panel) => {
-  const [view] = await Promise.all([load(), loadStyles("css/inside.css")]);
-  panel.classList.add("inside");
-  return view.mount(panel);
-};
-
+const view = lazily("css/inside.css", "inside");
 const supervised = () => kindOf(state).supervised;
 
 export function setup() {
-  tabs.add({ id: "network", label: t("Network"), order: 10, mount: lazily(() => import("./network.js")) });
+  tabs.add({ id: "network", label: t("Network"), order: 10, mount: view(() => import("./network.js")) });
   tabs.add({
     id: "arithmetic",
     label: t("Arithmetic"),
     order: 20,
     when: supervised,
-    mount: lazily(() => import("./arithmetic.js")),
+    mount: view(() => import("./arithmetic.js")),
   });
   tabs.add({
     id: "surface",
     label: t("Surface"),
     order: 30,
-    when: ({ network }) => !["art1", "hopfield"].includes(network.kind),
-    mount: lazily(() => import("./surface.js")),
+    when: (state) => !isMemory(state),
+    mount: view(() => import("./surface.js")),
   });
   tabs.add({
     id: "space",
@@ -42,7 +35,7 @@ export function setup() {
       !network.delays?.some(Boolean) &&
       !network.feedback?.length &&
       (data.width === 3 || (network.kind === "bp" && network.hidden?.length !== 0)),
-    mount: lazily(() => import("./space.js")),
+    mount: view(() => import("./space.js")),
   });
-  tabs.add({ id: "test", label: t("Test"), order: 50, when: supervised, mount: lazily(() => import("./test.js")) });
+  tabs.add({ id: "test", label: t("Test"), order: 50, when: supervised, mount: view(() => import("./test.js")) });
 }

@@ -1,6 +1,6 @@
 // Where the diagram's parts go. A layer too tall for one file becomes a block, and links too many to follow a table.
 
-import { clamp, upTo } from "./parts.js";
+import { clamp, upTo } from "../numbers.js";
 
 const LEAST_PITCH = 9;
 const MOST_LINES = 420;

@@ -1,13 +1,14 @@
 // What signals, neurons and weights are called.
 
 import { t } from "../boot.js";
+import { memo } from "../cache.js";
 import { catalogue } from "../catalogue.js";
 import { subscript } from "../format.js";
-import { inputNames, memo } from "../samples.js";
-import { upTo } from "./parts.js";
+import { upTo } from "../numbers.js";
+import { inputNames } from "../samples.js";
 
 /** @param {number} number */
-export const superscript = (number) => String(number).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
+const superscript = (number) => String(number).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
 
 /** @param {string} letter @param {number} count */
 const numbered = (letter, count) => upTo(count).map((j) => (count === 1 ? letter : letter + subscript(j + 1)));

@@ -1,17 +1,18 @@
 // The Network tab: the diagram, read by pointer or keyboard, and changed in place.
 
 import { t } from "../boot.js";
-import { h, setText } from "../dom.js";
+import { memo } from "../cache.js";
+import { ARROWS, consume, h, setText } from "../dom.js";
 import { layers, watchVisible } from "../extend.js";
 import { formatCount, formatNumber } from "../format.js";
-import { toModel } from "../net.js";
+import { toModel, weightCount } from "../net.js";
+import { clamp } from "../numbers.js";
 import { gridOf } from "../plane/field.js";
-import { memo } from "../samples.js";
 import { state, update, watch } from "../store.js";
 import { neuronCard } from "./card.js";
 import { Diagram } from "./diagram.js";
 import { activationName, isBiased, namesOf, placeOf, weightName } from "./names.js";
-import { ARROWS, clamp, consume, netOf, placeholder, toolbar } from "./parts.js";
+import { changedBy, netOf, placeholder, toolbar } from "./parts.js";
 import { shapeControls } from "./shape.js";
 import { curveOf, hasFields, sourceOf } from "./thumbnails.js";
 
@@ -25,13 +26,6 @@ export const diagram = new Diagram({
       : fingers.matches
         ? { height: 44, pitch: 106 }
         : { height: 24, pitch: 76 },
-});
-
-/** The links that the last step changed. */
-const changedBy = memo((/** @type {Update} */ { trace }) => {
-  /** @type {Lit} */
-  const lit = (layer, neuron, input) => !!trace.layers[layer]?.changes[neuron]?.[input];
-  return lit;
 });
 
 /** What a part is, and its value. @param {Net} net @param {Part} part */
@@ -105,7 +99,7 @@ export function mount(panel) {
       state.update?.trace && state.update.changed && state.status === "paused" ? changedBy(state.update) : null;
     diagram.draw({ net, data: state.data, biased, focus, lit, chosen: opened ? [opened] : [] });
     controls.show(net, diagram.layout);
-    const total = net.layers.reduce((sum, { inputs, neurons }) => sum + neurons * (inputs + Number(biased)), 0);
+    const total = weightCount(net, biased);
     const units = net.model.inputs;
     setText(
       count,

@@ -1,7 +1,7 @@
 // Where a layer's classes part, as flat polygons inside a box.
 
 import { threshold } from "../forward.js";
-import { dot } from "../net.js";
+import { dot } from "../numbers.js";
 
 /** The points p with normal · p + offset = 0, or above zero for a half-space. @typedef {{normal: number[], offset: number}} Flat */
 
@@ -23,7 +23,7 @@ function clip(corners, { normal, offset }) {
 }
 
 /** The corners of a plane's part inside `box` and all of `sides`. @param {Flat} plane @param {[number, number][]} box @param {Flat[]} [sides] */
-export function polygonOf(plane, box, sides = []) {
+function polygonOf(plane, box, sides = []) {
   // The work is done in a cube from −1 to 1, since the axes' units may be far apart.
   const [middle, half] = [box.map(([low, high]) => (low + high) / 2), box.map(([low, high]) => (high - low) / 2)];
   const inCube = (/** @type {Flat} */ { normal, offset }) => ({

@@ -1,26 +1,19 @@
 // How well the weights of the moment do on each share of the samples.
 
-import { decide, forward, toBatch } from "../forward.js";
-import { costOf } from "../plane/field.js";
-import { classIndices, memo, spreadRows } from "../samples.js";
+import { decide } from "../forward.js";
+import { answerSome } from "../plane/score.js";
+import { classIndices } from "../samples.js";
 
 /** Outputs for some rows. Output `k` of the `s`th row is `output(s, k)`. @typedef {{rows: number[], output(s: number, k: number): number, labels: Label[] | null}} Answers */
 
 /** @type {Share[]} */
-export const SHARES = ["train", "validation", "test"];
-export const MOST_CLASSES = 40;
-
-const batches = memo((/** @type {Data} */ _) => ({ most: 0, rows: /** @type {number[]} */ ([]), batch: toBatch([]) }));
+const SHARES = ["train", "validation", "test"];
+const MOST_CLASSES = 40;
 
 /** From the page's own forward pass, on as many samples as `budget` multiplications allow. @param {Net} net @param {Data} data @param {number} budget @returns {Answers} */
 export function answersHere(net, data, budget) {
-  const [kept, most] = [batches(data), Math.min(data.ids.length, Math.max(50, Math.floor(budget / costOf(net))))];
-  if (kept.most !== most) {
-    const rows = spreadRows(data.ids.length, most);
-    Object.assign(kept, { most, rows, batch: toBatch(rows.map((row) => data.inputs[row])) });
-  }
-  const answer = forward(net, kept.batch);
-  return { rows: kept.rows, output: (s, k) => answer.outputs[k * most + s], labels: decide(net, answer) };
+  const { rows, answer } = answerSome(net, data, budget);
+  return { rows, output: (s, k) => answer.outputs[k * rows.length + s], labels: decide(net, answer) };
 }
 
 /** @param {Result} result @param {Data} data @returns {Answers} */

@@ -3,9 +3,8 @@
 import { setSettings } from "../actions.js";
 import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
-import { h, refill } from "../dom.js";
+import { h, iconButton, refill } from "../dom.js";
 import { state } from "../store.js";
-import { iconButton } from "./parts.js";
 
 /** What was last asked for, so that quick clicks add up before the server has answered. @returns {number[]} */
 const hiddenNow = () => state.network.hidden ?? state.net?.layers.slice(0, -1).map(({ neurons }) => neurons) ?? [];

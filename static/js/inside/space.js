@@ -6,6 +6,7 @@ import { watchVisible } from "../extend.js";
 import { formatCount } from "../format.js";
 import { forward, isFeedForward, margins, toBatch } from "../forward.js";
 import { toModel } from "../net.js";
+import { clamp, upTo } from "../numbers.js";
 import { costOf } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
 import { plain } from "../plotly.js";
@@ -14,7 +15,7 @@ import { state } from "../store.js";
 import { palette } from "../theme.js";
 import { turnableChart } from "./chart3d.js";
 import { namesOf } from "./names.js";
-import { clamp, netOf, picker, placeholder, toolbar, upTo } from "./parts.js";
+import { netOf, picker, placeholder, toolbar } from "./parts.js";
 import { boundariesOf } from "./planes.js";
 import { pointTraces } from "./scatter.js";
 
@@ -167,10 +168,11 @@ export function mount(panel) {
     const rows = spreadRows(total, Math.floor(clamp(BUDGET / costOf(net), 50, MOST_POINTS)));
     const { box, points, walls } = sceneOf(net, column, axes, rows, palette(map));
     const { choices } = axesOf(net, column);
+    const nameOf = (/** @type {string} */ axis) => choices.find(([key]) => key === axis)?.[1] ?? "";
     const [xaxis, yaxis, zaxis] = axes.map((axis, n) => ({
       // A long title on the floor of a scene runs out of the picture.
       title: {
-        text: (axes[2] && { a: "PC1", b: "PC2" }[axis]) || plain(choices.find(([key]) => key === axis)?.[1] ?? ""),
+        text: axes[2] ? ({ a: "PC1", b: "PC2" }[axis] ?? nameOf(axis)) : plain(nameOf(axis)),
       },
       // Lines that lie exactly on the edge of a scene are cut off.
       range: padded(box[n], 0.01),

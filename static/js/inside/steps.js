@@ -1,10 +1,10 @@
 // One sample's way through the network, as the course's steps. Every result is a number from the server's trace.
 
 import { t } from "../boot.js";
+import { upTo } from "../numbers.js";
 import { changeSteps } from "./changes.js";
 import { numerals } from "./formula.js";
 import { namesOf } from "./names.js";
-import { upTo } from "./parts.js";
 
 // Up to this many neurons of a layer are all worked out. Of more, the chosen one is.
 const FEW = 4;

@@ -3,32 +3,22 @@
 import { setSettings } from "../actions.js";
 import { t } from "../boot.js";
 import { applicable, kindOf, pick } from "../catalogue.js";
-import { fill, h, setText } from "../dom.js";
+import { ARROWS, consume, fill, h, iconButton, setText } from "../dom.js";
 import { currentExperiment, OF_THE_DATA } from "../experiment.js";
 import { watchVisible } from "../extend.js";
 import { formatCount, formatNumber } from "../format.js";
-import { toModel } from "../net.js";
-import { plain } from "../plotly.js";
+import { startOf } from "../net.js";
+import { clamp, upTo } from "../numbers.js";
 import { hold } from "../rivals.js";
-import { reset, restore, setPace } from "../run.js";
+import { currentRun, reset, restore, setPace } from "../run.js";
 import { spreadRows } from "../samples.js";
 import { state } from "../store.js";
 import { palette } from "../theme.js";
+import { button } from "../ui/button.js";
 import { toast } from "../ui/toast.js";
 import { turnableChart } from "./chart3d.js";
 import { isBiased, linkAt, weightName } from "./names.js";
-import {
-  ARROWS,
-  clamp,
-  consume,
-  iconButton,
-  netOf,
-  picker,
-  placeholder,
-  toolbar,
-  trainingCount,
-  upTo,
-} from "./parts.js";
+import { netOf, picker, placeholder, toolbar, trainingCount } from "./parts.js";
 import { Survey } from "./survey.js";
 import { drawTerrain, heightAt, mapFrame, relief } from "./terrain.js";
 
@@ -52,43 +42,36 @@ const freeWeights = (net) =>
 export function trailsOf(net) {
   const { history, moment, epoch, pins } = state;
   const shape = (/** @type {Net} */ { layers, scaling }) => JSON.stringify([layers, !scaling]);
-  const own = [
-    ...history.snapshots.slice(0, moment === null ? undefined : moment + 1).filter((one) => one.epoch <= epoch),
-    { epoch, net },
-  ];
   const runs = [
-    ...pins
-      .filter((pin) => pin.history.snapshots.length && shape(pin.history.snapshots[0].net) === shape(net))
-      .map(({ name, colour, history, epoch }) => ({ name, colour, history, epoch, snapshots: history.snapshots })),
-    { name: t("this run"), colour: null, history, epoch, snapshots: own },
+    ...pins.filter((pin) => pin.net && shape(pin.net) === shape(net)),
+    { name: t("this run"), colour: null, error: history.errorAt(epoch), path: history.pathTo({ epoch, net }, moment) },
   ];
-  return runs.map(({ name, colour, history, epoch, snapshots }) => {
-    const points = snapshots.map(
+  return runs.map(({ name, colour, error, path }) => {
+    const points = path.map(
       ({ net }) => /** @type {[number, number]} */ (survey.axes.map((place) => net.weights[place])),
     );
-    const ceiling = MOST_GROWTH * history.errorAt(history.first);
     const tame = points.filter(
-      (point, n) => !n || !(history.errorAt(snapshots[n].epoch) > ceiling || Math.hypot(...point) > 1e12),
+      (point, n) => !n || !(path[n].error > MOST_GROWTH * path[0].error || Math.hypot(...point) > 1e12),
     );
-    return { name, colour, points, tame, error: history.errorAt(epoch) };
+    return { name, colour, points, tame, error };
   });
 }
 
 /** Begin a new run from here, with the other weights as they are. @param {number[]} point */
 function startFrom(point) {
-  const { net, epoch, history, settings, shares, trained, network, origin } = state;
+  const [{ net, network, origin }, last] = [state, currentRun()];
   if (!net) return;
   const weights = net.weights.slice();
   for (const [axis, place] of survey.axes.entries()) weights[place] = point[axis];
-  const start = toModel({ ...net, weights }).layers.map(({ weights, biases }) => ({ weights, biases }));
+  const start = startOf({ ...net, weights });
   // Given weights would otherwise turn the scaling off.
   setSettings({ network: { start, ...(kindOf(state).supervised && { scale: !!net.scaling }) } });
-  if (!trained || weights.length <= 4) return;
+  if (!last || weights.length <= 4) return;
   const chosen = state.network;
   const run = () => {
     if (state.origin !== origin || state.network !== chosen) return;
     setSettings({ network: { start: network.start, scale: network.scale } });
-    restore({ net, epoch, history, settings, shares });
+    restore(last);
   };
   toast(t("A new run starts from here."), { actions: [{ label: t("Bring the last one back"), run }] });
 }
@@ -145,9 +128,7 @@ export function mount(panel) {
     t("The error surface in 3D. Arrows turn it."),
     () => {
       const net = netOf(state);
-      return (
-        net && survey.surface && relief(survey.surface, names(net).map(plain), trailsOf(net), palette(map), measure())
-      );
+      return net && survey.surface && relief(survey.surface, names(net), trailsOf(net), palette(map), measure());
     },
     { x: -0.95, y: -1.55, z: 0.85 },
   );
@@ -158,23 +139,15 @@ export function mount(panel) {
       draw();
     }),
   );
-  const toggle = h("button", { class: "button small", "aria-pressed": false, onclick: () => flip() }, t("3D"));
-  const racing = h(
-    "button",
-    {
-      class: "button small",
-      title: t("Race gradient descent, simulated annealing and the genetic algorithm from this start"),
-      onclick: race,
-    },
-    t("Race"),
-  );
+  const toggle = button(t("3D"), flip, { "aria-pressed": false });
+  const racing = button(t("Race"), race, {
+    title: t("Race gradient descent, simulated annealing and the genetic algorithm from this start"),
+  });
   // The stream sends weights about 30 times a second, so at speed the path skips epochs, and hides a zigzag.
   const slowly = () => [setPace({ unit: "epoch", speed: SLOW }), reset({ running: true, keepNet: true })];
-  const replay = h(
-    "button",
-    { class: "button small", title: t("Start again slowly enough for the path to show every epoch"), onclick: slowly },
-    t("Replay slowly"),
-  );
+  const replay = button(t("Replay slowly"), slowly, {
+    title: t("Start again slowly enough for the path to show every epoch"),
+  });
   const zoom = h(
     "div",
     { class: "map-zoom" },
@@ -187,7 +160,7 @@ export function mount(panel) {
     "p",
     { class: "empty" },
     h("span"),
-    h("button", { class: "button small", onclick: () => survey.retry() }, t("Try again")),
+    button(t("Try again"), () => survey.retry()),
   );
   const map = h("div", { class: "inside-main map slate" }, canvas, chart.element, zoom, readout, fault);
   panel.append(map, legend, note, toolbar(...pickers.map(({ element }) => element), toggle, racing, replay));

@@ -1,10 +1,11 @@
 // The error surface as a contour map on slate, with the paths that runs took over it.
 
+import { changeDetector, memo } from "../cache.js";
+import { clamp, upTo } from "../numbers.js";
 import { drawAxes } from "../plane/axes.js";
 import { contour } from "../plane/contour.js";
-import { memo } from "../samples.js";
-import { channels, palette, translucent } from "../theme.js";
-import { blank, clamp, frameOf, upTo } from "./parts.js";
+import { blank, frameOf } from "../plane/frame.js";
+import { blend, channels, deepened, palette, translucent } from "../theme.js";
 
 /** @typedef {{x: number[], y: number[], errors: number[][], samples: number}} Surface */
 /** @typedef {{name: string, colour: number | null, points: [number, number][]}} Trail */
@@ -12,7 +13,7 @@ import { blank, clamp, frameOf, upTo } from "./parts.js";
 const BANDS = 14;
 
 /** Heights for the contours. They crowd towards the bottom, where the valleys that matter are. */
-export const levelsOf = memo((/** @type {Surface} */ { errors }) => {
+const levelsOf = memo((/** @type {Surface} */ { errors }) => {
   const sorted = Float64Array.from(errors.flat()).sort();
   const marks = upTo(BANDS).map((band) => sorted[Math.floor(((band + 0.7) / BANDS) ** 2 * (sorted.length - 1))]);
   // A level midway to the next height never runs along a plateau.
@@ -21,11 +22,8 @@ export const levelsOf = memo((/** @type {Surface} */ { errors }) => {
 });
 
 /** From the valley (0) to the heights (1). @param {Palette} colours @param {number} height */
-export function tint({ surface, low }, height) {
-  const [ground, chalk] = [surface, low].map(channels);
-  const strength = 0.04 + 0.8 * (1 - height) ** 1.5;
-  return `rgb(${ground.map((value, c) => Math.round(value + strength * (255 * (chalk[c] / 255) ** 2.2 - value)))})`;
-}
+const tint = ({ surface, low }, height) =>
+  `rgb(${blend(channels(surface), deepened(low, 2.2), 0.04 + 0.8 * (1 - height) ** 1.5)})`;
 
 /** The height between grid points, or null off the map. @param {Surface} surface @param {[number, number]} point */
 export function heightAt({ x, y, errors }, point) {
@@ -45,12 +43,11 @@ export const mapFrame = (canvas, { x, y }, names = []) =>
     canvas.clientWidth,
     canvas.clientHeight,
     palette(canvas.parentElement ?? undefined),
-    names,
+    { names },
   );
 
 const ground = document.createElement("canvas");
-/** @type {unknown[]} */
-let painted = [];
+const groundChanged = changeDetector();
 
 /** @param {Surface} surface @param {Frame} frame */
 function paintGround(surface, frame) {
@@ -81,9 +78,7 @@ export function drawTerrain(canvas, surface, names, trails, cursor) {
   const frame = mapFrame(canvas, surface, names);
   const { width, height, colours } = frame;
   if (!width || !height) return;
-  const keys = [surface, width, height, colours, ...names];
-  if (keys.some((key, index) => key !== painted[index])) paintGround(surface, frame);
-  painted = keys;
+  if (groundChanged(surface, width, height, colours, ...names)) paintGround(surface, frame);
   const context = blank(canvas, width, height);
   context.drawImage(ground, 0, 0, width, height);
   /** @param {number[]} place @param {number} radius */

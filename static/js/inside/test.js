@@ -1,21 +1,23 @@
 // The Test tab: scores on each share of the samples, and where the mistakes are.
 
 import { setSettings } from "../actions.js";
-import { api } from "../api.js";
+import { trainFor } from "../api.js";
 import { t } from "../boot.js";
 import { h, refill, setText } from "../dom.js";
 import { carriedExperiment } from "../experiment.js";
 import { watchVisible } from "../extend.js";
-import { formatCount, formatNumber, formatPercent, formatScore } from "../format.js";
+import { formatCount, formatNumber, formatPercent, formatScore, shareName } from "../format.js";
 import { isFeedForward } from "../forward.js";
 import { drawAxes } from "../plane/axes.js";
+import { blank, frameOf } from "../plane/frame.js";
 import { classMark, sprite } from "../plane/marks.js";
 import { extent, spreadRows } from "../samples.js";
 import { state, update } from "../store.js";
 import { palette } from "../theme.js";
+import { button } from "../ui/button.js";
 import { attempt } from "../ui/toast.js";
 import { namesOf } from "./names.js";
-import { blank, frameOf, netOf, picker, placeholder, toolbar } from "./parts.js";
+import { netOf, picker, placeholder, toolbar } from "./parts.js";
 import { answersHere, answersIn, scoresOf, wantedOf } from "./scores.js";
 
 /** @typedef {ReturnType<typeof scoresOf>[0]} Scored @typedef {import("./scores.js").Answers} Answers */
@@ -27,9 +29,6 @@ const MOST_DRAWN = 3000;
 const MOST_RINGED = 500;
 const HELD_OUT = 0.25;
 const FEWEST_TO_SPLIT = 8;
-
-/** @param {Share} share */
-const shareName = (share) => ({ train: t("training"), validation: t("validation"), test: t("test") })[share];
 
 /** Pointing at a count rings its samples on the plane. @param {Net} net @param {Scored} scored */
 function confusionTable(net, { confusion }) {
@@ -100,7 +99,7 @@ function drawFit(canvas, pairs, hollow) {
   ]);
   /** @type {[number, number]} */
   const range = [low - 0.18 * span, high + 0.12 * span];
-  const frame = frameOf({ x: range, y: range }, width, height, colours, [t("Actual"), t("Predicted")]);
+  const frame = frameOf({ x: range, y: range }, width, height, colours, { names: [t("Actual"), t("Predicted")] });
   const context = blank(canvas, width, height);
   drawAxes(context, frame);
   Object.assign(context, { strokeStyle: colours.accent, lineWidth: 1.5 }).stroke(new Path2D(`M0 ${height}L${width} 0`));
@@ -134,11 +133,7 @@ export function mount(panel) {
     h("canvas", { role: "img", "aria-label": t("Predicted against actual") }),
   ];
   const fit = h("div", { class: "map slate fit" }, canvas);
-  const holdOut = h(
-    "button",
-    { class: "button small", onclick: () => setSettings({ training: { test: HELD_OUT } }) },
-    t("Hold out 25% and start again"),
-  );
+  const holdOut = button(t("Hold out 25% and start again"), () => setSettings({ training: { test: HELD_OUT } }));
   const note = h("p", { class: "hint" });
   const outputs = picker(t("Output"), (value) => {
     output = Number(value);
@@ -154,14 +149,12 @@ export function mount(panel) {
   panel.append(body, toolbar(holdOut, outputs.element, note));
   const nothing = placeholder(panel);
 
-  /** A run of no epochs scores the weights as they are. @param {Net} net @param {Data} data */
+  /** @param {Net} net @param {Data} data */
   async function ask(net, data) {
     if (busy || (asked[0] === net && asked[1] === data)) return;
     [busy, asked] = [true, [net, data]];
-    const experiment = carriedExperiment();
-    const result = await attempt(() =>
-      api("/api/train", { ...experiment, training: { ...experiment.training, epochs: 0 } }),
-    );
+
+    const result = await attempt(() => trainFor(carriedExperiment(), 0));
     if (result) fetched = { net, data, answers: answersIn(result, data) };
     busy = false;
     draw();
@@ -193,7 +186,7 @@ export function mount(panel) {
         draw();
       };
       const name = shareName(one.share);
-      const button = h(
+      const chooser = h(
         "button",
         { "data-key": one.share, "aria-pressed": one === shown, onpointerdown: choose, onclick: choose },
         name,
@@ -210,7 +203,7 @@ export function mount(panel) {
       return h(
         "tr",
         {},
-        h("th", { scope: "row" }, button),
+        h("th", { scope: "row" }, chooser),
         cells.map((text) => h("td", {}, text)),
       );
     };

@@ -2,13 +2,13 @@
 
 import { forward, isFeedForward, leads, wire } from "../forward.js";
 import { matrices } from "../net.js";
+import { clamp } from "../numbers.js";
 import { contour } from "../plane/contour.js";
 import { costOf, gridOf, targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
 import { extent } from "../samples.js";
 import { state } from "../store.js";
-import { channels } from "../theme.js";
-import { clamp } from "./parts.js";
+import { channels, deepened } from "../theme.js";
 
 /** @typedef {Extract<Field, {values: Float64Array}>} Values */
 
@@ -90,9 +90,7 @@ export function thumbnails(net, columns, chalk) {
   const projection = projectionOf(state.data, state.axes);
   const fields = nodes.map(fieldsOf(net, gridOf({ bounds: state.bounds, projection }, size)));
   const image = new ImageData(size, size * nodes.length);
-  const [ground, low, high] = [chalk.surface, chalk.low, chalk.high].map(channels);
-  // Thin pastel turns grey on slate, so the tint is a deeper shade of the chalk.
-  const [cold, warm] = [low, high].map((colour) => colour.map((channel) => 255 * (channel / 255) ** 1.7));
+  const [ground, cold, warm] = [channels(chalk.surface), deepened(chalk.low, 1.7), deepened(chalk.high, 1.7)];
   for (const [number, field] of fields.entries()) {
     const [least, most] = field.range;
     for (let at = 0, to = 4 * number * size * size; at < size * size; at++, to += 4) {

@@ -6,11 +6,14 @@ import { ruleOf } from "../catalogue.js";
 import { fill, h, refill, setText } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { formatCount } from "../format.js";
-import { dot, toModel } from "../net.js";
+import { toModel } from "../net.js";
+import { dot } from "../numbers.js";
 import { reset } from "../run.js";
 import { listen, state } from "../store.js";
 import { CLASS_COLOURS } from "../theme.js";
-import { addPattern, asker, button, cellsOf, Pad, picture, sizeChooser } from "./pattern.js";
+import { button } from "../ui/button.js";
+import { addPattern, asker, cellsOf, Pad, picture, sizeChooser } from "./pattern.js";
+import { chalk, galleries, poster } from "./poster.js";
 import { prototypesOf } from "./prototypes.js";
 
 const NO_UNIT = -1;
@@ -43,6 +46,32 @@ function forecast(cells, templates, unit) {
   });
 }
 
+/** What is on show: each unit's template, and each pattern's unit. @type {{templates: (number[] | null)[], units: number[]}} */
+let sorted = { templates: [], units: [] };
+
+/** @param {number} unit */
+const rowsOf = (unit) => [...sorted.units.keys()].filter((row) => sorted.units[row] === unit);
+
+export function drawPicture() {
+  const { classes, ink } = chalk();
+  /** @param {number} unit @param {string} colour @param {number[]} [shared] */
+  const figures = (unit, colour, shared) =>
+    rowsOf(unit).map((row) => ({ cells: state.data.inputs[row], shared, colour, caption: `${row + 1}` }));
+  const clusters = sorted.templates.flatMap((cells, unit) => {
+    if (!cells) return [];
+    const colour = classes[unit % CLASS_COLOURS];
+    const template = { cells, colour, caption: t("Template") };
+    return { title: t("Cluster {number}", { number: unit + 1 }), figures: [template, ...figures(unit, colour, cells)] };
+  });
+  return poster(
+    galleries([
+      ...clusters.slice(0, MOST_CARDS),
+      { title: t("No cluster (−1)"), figures: figures(NO_UNIT, ink) },
+      { title: t("Not sorted yet"), figures: figures(WAITING, ink) },
+    ]),
+  );
+}
+
 /** @param {HTMLElement} panel */
 export function mount(panel) {
   /** The id of the pattern that was copied to the pad. @type {number | null} */
@@ -54,9 +83,9 @@ export function mount(panel) {
   const slider = h("input", { type: "range", id: "art-vigilance", min: 0, max: 1, step: 0.01 });
   const [reading, verdict] = [h("span", { class: "figure" }), h("p", { class: "finding", "aria-live": "polite" })];
   const clusters = h("div", { class: "clusters", tabindex: 0, role: "group", "aria-label": t("Clusters") });
-  const remove = button(t("Remove"), () => chosen && removeSamples([chosen]), "trash");
-  const add = button(t("Add"), () => choose(addPattern(pad.cells), pad.cells), "plus");
-  const wipe = button(t("Wipe"), () => choose(null, Array(state.data.width).fill(0)), "erase");
+  const remove = button(t("Remove"), () => chosen && removeSamples([chosen]), { icon: "trash" });
+  const add = button(t("Add"), () => choose(addPattern(pad.cells), pad.cells), { icon: "plus" });
+  const wipe = button(t("Wipe"), () => choose(null, Array(state.data.width).fill(0)), { icon: "erase" });
   slider.oninput = () => {
     setSettings({ training: { vigilance: slider.valueAsNumber } });
     if (state.status !== "running") reset({ running: true, hurry: true });
@@ -113,7 +142,7 @@ export function mount(panel) {
   /** @param {(number[] | null)[]} templates @param {number[]} units each pattern's */
   function show(templates, units) {
     const { data, network } = state;
-    const rowsOf = (/** @type {number} */ unit) => [...units.keys()].filter((row) => units[row] === unit);
+    sorted = { templates, units };
     const used = [...templates.keys()].filter((unit) => templates[unit]);
     const most = Math.max(3, Math.floor(Math.min(MOST_PICTURES, 8000 / data.width) / (used.length + 1)));
     const card = (/** @type {number} */ unit) => {
@@ -155,7 +184,7 @@ export function mount(panel) {
         refused,
         t("No cluster (−1)"),
         t("Every unit is taken, and no template matches well enough."),
-        button(t("Add units"), grow, "plus"),
+        button(t("Add units"), grow, { icon: "plus" }),
       ),
       tray("empty", left.filter(isEmpty), t("No cluster (−1)"), t("An empty pattern has no ones to match.")),
       used.length > MOST_CARDS && h("p", { class: "spare" }, `+${formatCount(used.length - MOST_CARDS)}`),

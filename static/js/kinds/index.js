@@ -1,36 +1,39 @@
 // Views for what the plane cannot show alone: prototypes, binary patterns and signals. Each loads when first needed.
 
 import { t } from "../boot.js";
-import { loadStyles } from "../dom.js";
-import { stages, tabs } from "../extend.js";
+import { lazily, stages, tabs } from "../extend.js";
 import { watch } from "../store.js";
 import { hasPrototypes, isSignal, mismatch } from "./suit.js";
 
-/** @param {() => Promise<{mount(panel: HTMLElement): unknown}>} load */
-const lazily = (load) => async (/** @type {HTMLElement} */ panel) => {
-  const [view] = await Promise.all([load(), loadStyles("css/kinds.css")]);
-  view.mount(panel);
-};
+const view = lazily("css/kinds.css");
 
 /** @param {string} kind */
 const is = (kind) => (/** @type {State} */ state) => state.network.kind === kind;
+
+/**
+ * A stage that can be saved as a picture.
+ * @param {string} id @param {Stage["when"]} when @param {() => Promise<{mount: Stage["mount"], drawPicture(): Promise<Blob>}>} load
+ * @param {string} label @param {string} file
+ */
+const addStage = (id, when, load, label, file) =>
+  stages.add({ id, when, mount: view(load), picture: { label, file, draw: async () => (await load()).drawPicture() } });
 
 export function setup() {
   stages.add({
     id: "unsuited",
     order: 10,
     when: (state) => !!mismatch(state),
-    mount: lazily(() => import("./unsuited.js")),
+    mount: view(() => import("./unsuited.js")),
   });
-  stages.add({ id: "art", when: is("art1"), mount: lazily(() => import("./art.js")) });
-  stages.add({ id: "memory", when: is("hopfield"), mount: lazily(() => import("./memory.js")) });
-  stages.add({ id: "signal", when: isSignal, mount: lazily(() => import("./signal.js")) });
+  addStage("art", is("art1"), () => import("./art.js"), t("The clusters (PNG)"), "clusters.png");
+  addStage("memory", is("hopfield"), () => import("./memory.js"), t("The patterns (PNG)"), "patterns.png");
+  addStage("signal", isSignal, () => import("./signal.js"), t("The signals (PNG)"), "signals.png");
   tabs.add({
     id: "units",
     label: t("Prototypes"),
     order: 15,
     when: hasPrototypes,
-    mount: lazily(() => import("./units.js")),
+    mount: view(() => import("./units.js")),
   });
   watch(["network"], (state) => hasPrototypes(state) && import("./territory.js"));
 }

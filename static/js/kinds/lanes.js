@@ -1,6 +1,8 @@
 // Draws signals over time on a canvas. It knows nothing of networks.
 
 import { formatCount, formatNumber, roundStep } from "../format.js";
+import { clamp } from "../numbers.js";
+import { blank } from "../plane/frame.js";
 import { palette, translucent } from "../theme.js";
 
 /**
@@ -29,17 +31,12 @@ export function spanOf(element) {
 
 /** @param {HTMLCanvasElement} canvas @param {Pick<View, "from" | "to">} view */
 function begin(canvas, { from, to }) {
-  const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  const colours = lookOf(canvas);
-  const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
-  if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.clearRect(0, 0, width, height);
-  Object.assign(context, { font: `${11 * colours.zoom}px ${colours.font}`, lineJoin: "round", textBaseline: "middle" });
+  const [height, colours] = [canvas.clientHeight, lookOf(canvas)];
+  const context = blank(canvas, canvas.clientWidth, height);
+  Object.assign(context, { font: `${11 * colours.zoom}px ${colours.font}`, textBaseline: "middle" });
   const [left, right] = spanOf(canvas);
   const x = (/** @type {number} */ time) =>
-    Math.max(left, Math.min(right, left + ((time - from) / (to - from || 1)) * (right - left)));
+    clamp(left + ((time - from) / (to - from || 1)) * (right - left), left, right);
   return { context, colours, height, left, right, x };
 }
 
@@ -56,7 +53,7 @@ export function drawLane(canvas, { lines, range: [low, high], dots = [] }, view,
   const { zoom } = colours;
   const pad = (bare ? 3 : 6) * zoom;
   const y = (/** @type {number} */ value) =>
-    Math.max(-9, Math.min(height + 9, pad + ((high - value) / (high - low)) * (height - 2 * pad)));
+    clamp(pad + ((high - value) / (high - low)) * (height - 2 * pad), -9, height + 9);
   for (const band of view.bands) {
     const [from, to] = [x(band.from - 0.5), x(band.to + 0.5)];
     if (to <= from) continue;

@@ -5,14 +5,18 @@ import { api } from "../api.js";
 import { t } from "../boot.js";
 import { fill, h, reducedMotion, refill, setText } from "../dom.js";
 import { watchVisible } from "../extend.js";
-import { formatCount, formatPercent } from "../format.js";
+import { formatCount, formatNumber, formatPercent } from "../format.js";
 import { toModel } from "../net.js";
+import { upTo } from "../numbers.js";
 import { reset } from "../run.js";
 import { listen, state } from "../store.js";
+import { button } from "../ui/button.js";
 import { energyCurve } from "./energy.js";
-import { addPattern, button, cellsOf, distance, Pad, picture, sizeChooser } from "./pattern.js";
+import { addPattern, cellsOf, distance, Pad, picture, sizeChooser } from "./pattern.js";
+import { chalk, galleries, poster } from "./poster.js";
 
 const MOST_PICTURES = 80;
+const STAGES = 6;
 // A recall takes about this long, however many flips it has, unless that would be slower than SLOWEST_FLIP each.
 const RECALL_TIME = 3000;
 const SLOWEST_FLIP = 220;
@@ -51,12 +55,46 @@ function judge(end, source) {
   };
 }
 
+/** Whether recall no longer leaves each stored pattern as it is. The result's outputs are where each one goes. */
+const lostRows = () =>
+  state.data.inputs.map((pattern, row) => !!state.result && distance(pattern, state.result.outputs[row]) > 0);
+
+/** The recall on show, if there is one. @type {Recall | null} */
+let recall = null;
+
+/** The cells after so many flips. @param {Recall} recall @param {number} count */
+function after({ start, flips }, count) {
+  const cells = [...start];
+  for (const unit of flips.slice(0, count)) cells[unit] ^= 1;
+  return cells;
+}
+
+/** The stored patterns, and stages of the recall with their energies. */
+export function drawPicture() {
+  const [{ ink, accent, danger }, lost, shown] = [chalk(), lostRows(), recall];
+  const kept = state.data.inputs.map((cells, row) => ({
+    cells,
+    colour: lost[row] ? danger : ink,
+    caption: `${row + 1}`,
+  }));
+  const counts = new Set(upTo(STAGES).map((stage) => Math.round((stage * (shown?.at ?? 0)) / (STAGES - 1))));
+  const stages = [...counts].flatMap((count) =>
+    shown
+      ? { cells: after(shown, count), colour: accent, caption: `E = ${formatNumber(shown.energies[count], 7)}` }
+      : [],
+  );
+  return poster(
+    galleries([
+      { title: t("Stored patterns"), figures: kept },
+      { title: t("Recall"), figures: stages },
+    ]),
+  );
+}
+
 /** @param {HTMLElement} panel */
 export function mount(panel) {
   /** The id of the pattern that the pad started from. @type {number | null} */
   let chosen = null;
-  /** @type {Recall | null} */
-  let recall = null;
   // Counts changes to the pad, so that a late answer or timer can tell that it is no longer wanted.
   let turn = 0;
   /** @type {{data?: Data, origin?: number}} */
@@ -80,10 +118,10 @@ export function mount(panel) {
     return id;
   }
   const random = () => store(pad.cells.map(() => Number(Math.random() < 0.5)));
-  const remove = button(t("Remove"), () => chosen && removeSamples([chosen]), "trash");
+  const remove = button(t("Remove"), () => chosen && removeSamples([chosen]), { icon: "trash" });
   const recalling = [
-    button(t("Recall"), () => advance(true), "play"),
-    button(t("One flip"), () => advance(false), "step"),
+    button(t("Recall"), () => advance(true), { icon: "play" }),
+    button(t("One flip"), () => advance(false), { icon: "step" }),
   ];
   recalling[0].classList.add("primary");
   panel.classList.add("memory");
@@ -93,20 +131,20 @@ export function mount(panel) {
       "div",
       { class: "shelf-head" },
       h("div", {}, h("h2", { class: "eyebrow" }, t("Stored patterns")), load),
-      h("div", { class: "actions" }, button(t("Add a random one"), random, "dice"), remove),
+      h("div", { class: "actions" }, button(t("Add a random one"), random, { icon: "dice" }), remove),
     ),
     shelf,
     h("div", { class: "pad-room" }, pad.element),
     h(
       "div",
       { class: "actions drawing" },
-      button(t("Store"), () => put(pad.cells, store(pad.cells)), "plus"),
-      button(t("Wipe"), () => put(Array(state.data.width).fill(0), null), "erase"),
+      button(t("Store"), () => put(pad.cells, store(pad.cells)), { icon: "plus" }),
+      button(t("Wipe"), () => put(Array(state.data.width).fill(0), null), { icon: "erase" }),
     ),
     h(
       "div",
       { class: "bench" },
-      h("div", { class: "damage" }, button(t("Damage"), damage, "brush"), noise, share),
+      h("div", { class: "damage" }, button(t("Damage"), damage, { icon: "brush" }), noise, share),
       h("div", { class: "actions" }, recalling),
       energy.element,
       verdict,
@@ -134,10 +172,9 @@ export function mount(panel) {
   /** Show the state after this many flips. @param {number} at */
   function goTo(at) {
     if (!recall) return;
-    const cells = [...recall.start];
+
     recall.at = Math.min(at, recall.flips.length);
-    for (const unit of recall.flips.slice(0, at)) cells[unit] ^= 1;
-    pad.show(cells, at < recall.flips.length ? recall.flips[at - 1] : -1);
+    pad.show(after(recall, at), at < recall.flips.length ? recall.flips[at - 1] : -1);
     describe();
   }
 
@@ -194,8 +231,7 @@ export function mount(panel) {
 
   watchVisible(panel, ["data", "result", "status", "update", "stage"], ({ data, origin, result, trained, update }) => {
     if (state.stage !== "memory") return;
-    // The result's outputs are where each stored pattern goes when it is recalled undamaged.
-    const lost = data.inputs.map((pattern, row) => !!result && distance(pattern, result.outputs[row]) > 0);
+    const lost = lostRows();
     const thumb = (/** @type {number[]} */ pattern, /** @type {number} */ row) => {
       const values = { number: row + 1 };
       const name = lost[row] ? t("Pattern {number}: no longer stable", values) : t("Pattern {number}", values);

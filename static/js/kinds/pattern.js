@@ -3,9 +3,8 @@
 import { addSamples, loadExperiment } from "../actions.js";
 import { api } from "../api.js";
 import { t } from "../boot.js";
-import { fill, h, icon, svg } from "../dom.js";
+import { fill, h, svg } from "../dom.js";
 import { state } from "../store.js";
-import { attempt } from "../ui/toast.js";
 import { offOf } from "./suit.js";
 
 const SIDES = [5, 8, 10, 12];
@@ -24,22 +23,24 @@ export const cellsOf = (inputs) => inputs.map((value) => Number(value > 0));
 /** How many cells differ. @param {number[]} a @param {number[]} b */
 export const distance = (a, b) => a.reduce((sum, value, i) => sum + Number(value > 0 !== b[i] > 0), 0);
 
+/** A path for the cells that are off, for those on in `shared` too, and for the extra ones. @param {number[]} cells @param {number[]} [shared] */
+export function outline(cells, shared = cells) {
+  const { columns } = shapeOf(cells.length);
+  const paths = { off: "", extra: "", on: "" };
+  for (const [cell, value] of cells.entries()) {
+    const part = value <= 0 ? "off" : shared[cell] > 0 ? "on" : "extra";
+    paths[part] += `M${cell % columns}.07 ${Math.floor(cell / columns)}.07h.86v.86h-.86z`;
+  }
+  return paths;
+}
+
 /** Cells that are on but not in `shared` are drawn in plain chalk. @param {number[]} cells @param {number[]} [shared] */
-export function picture(cells, shared = cells) {
+export function picture(cells, shared) {
   const { columns, rows } = shapeOf(cells.length);
-  const squares = (/** @type {string} */ name, /** @type {(cell: number) => boolean} */ wanted) =>
-    svg("path", {
-      class: name,
-      d: cells
-        .map((_, cell) => (wanted(cell) ? `M${cell % columns}.07 ${Math.floor(cell / columns)}.07h.86v.86h-.86z` : ""))
-        .join(""),
-    });
   return svg(
     "svg",
     { class: "pattern", viewBox: `0 0 ${columns} ${rows}`, "aria-hidden": true },
-    squares("off", (cell) => cells[cell] <= 0),
-    squares("extra", (cell) => cells[cell] > 0 && shared[cell] <= 0),
-    squares("on", (cell) => cells[cell] > 0 && shared[cell] > 0),
+    Object.entries(outline(cells, shared)).map(([part, d]) => svg("path", { class: part, d })),
   );
 }
 
@@ -56,10 +57,6 @@ export function moveFocus(event, columns) {
   from.tabIndex = -1;
   Object.assign(to, { tabIndex: 0 }).focus();
 }
-
-/** @param {string} label @param {() => unknown} run @param {string} [symbol] */
-export const button = (label, run, symbol) =>
-  h("button", { class: "button small", onclick: () => attempt(run) }, symbol && icon(symbol), h("span", {}, label));
 
 export class Pad {
   /** @type {number[]} */

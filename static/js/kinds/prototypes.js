@@ -1,8 +1,9 @@
 // What competing units make of the samples: where each unit is, which samples it wins, and its colour.
 
+import { memo } from "../cache.js";
 import { matrices } from "../net.js";
-import { classIndices, memo, spreadRows } from "../samples.js";
-import { channels } from "../theme.js";
+import { classIndices, spreadRows } from "../samples.js";
+import { blend, channels } from "../theme.js";
 
 // Multiplications that one frame can spare.
 const BUDGET = 3e6;
@@ -23,7 +24,7 @@ export function nearest(prototypes, x) {
   return winner;
 }
 
-/** Each unit's rows and its commonest class (−1 for none), from every sample if `whole`. @param {Net} net @param {Data} data */
+/** Each unit's rows and its commonest class (−1 for none), from as many samples as `budget` allows. @param {Net} net @param {Data} data */
 export function census(net, data, budget = BUDGET) {
   const prototypes = prototypesOf(net);
   const most = Math.max(20, Math.floor(Math.min((MOST_ROWS * budget) / BUDGET, budget / net.weights.length)));
@@ -43,9 +44,6 @@ export function census(net, data, budget = BUDGET) {
 export const latticeOf = ({ model: { grid } }) =>
   grid ? { rows: grid.length > 1 ? grid[0] : 1, columns: /** @type {number} */ (grid.at(-1)) } : null;
 
-/** @param {number[]} from @param {number[]} to @param {number} share */
-const blend = (from, to, share) => from.map((value, channel) => value + share * (to[channel] - value));
-
 /**
  * With classes, a unit takes the colour of its commonest. On a map, neighbours have like colours, so a twist shows.
  * @param {Net} net @param {Data} data @param {number[]} majority @param {Palette} colours
@@ -59,10 +57,10 @@ export function unitColours(net, data, majority, { classes, muted }) {
   return majority.map((_, unit) => {
     if (rows === 1 || columns === 1) {
       const along = (unit / majority.length) * (stops.length - 1);
-      return `rgb(${blend(stops[Math.floor(along)], stops[Math.floor(along) + 1], along % 1).map(Math.round)})`;
+      return `rgb(${blend(stops[Math.floor(along)], stops[Math.floor(along) + 1], along % 1)})`;
     }
     const [across, down] = [(unit % columns) / (columns - 1), Math.floor(unit / columns) / (rows - 1)];
     const rgb = blend(blend(stops[1], stops[2], across), blend(stops[5], stops[4], across), down);
-    return `rgb(${rgb.map(Math.round)})`;
+    return `rgb(${rgb})`;
   });
 }

@@ -2,14 +2,17 @@
 
 import { setSettings } from "../actions.js";
 import { t } from "../boot.js";
-import { fill, h, icon, refill, setText } from "../dom.js";
+import { memo } from "../cache.js";
+import { fill, h, iconButton, refill, setText } from "../dom.js";
 import { watchVisible } from "../extend.js";
-import { formatCount, formatNumber } from "../format.js";
+import { formatCount, formatNumber, shareName } from "../format.js";
 import { costOf } from "../plane/field.js";
-import { classIndices, extent, inputNames, memo, spreadRows } from "../samples.js";
+import { classIndices, extent, inputNames, spreadRows } from "../samples.js";
 import { state } from "../store.js";
 import { palette, translucent } from "../theme.js";
+import { button } from "../ui/button.js";
 import { drawLane, drawOverview, drawTimes } from "./lanes.js";
+import { poster, strip } from "./poster.js";
 import { freeRun, oneStep } from "./series.js";
 import { Viewport } from "./viewport.js";
 
@@ -44,7 +47,7 @@ function heldOut({ ids }, shares) {
     const [share, last] = [shares.get(id) ?? "train", bands.at(-1)];
     if (share === "train") continue;
     if (last?.share === share && last.to === time - 1) last.to = time;
-    else bands.push({ share, from: time, to: time, label: share === "test" ? t("test") : t("validation") });
+    else bands.push({ share, from: time, to: time, label: shareName(share) });
   }
   return bands;
 }
@@ -58,6 +61,11 @@ function makeLane(id) {
   return { title, keys, canvas, element: h("section", { "data-lane": id }, h("header", {}, title, keys), canvas) };
 }
 
+/** The lanes as they were last drawn. @type {import("./poster.js").Section[]} */
+let sections = [];
+
+export const drawPicture = () => poster(sections);
+
 /** @param {HTMLElement} panel */
 export function mount(panel) {
   const lanes = Object.fromEntries(["input", "fit", "free", "error"].map((id) => [id, makeLane(id)]));
@@ -69,21 +77,13 @@ export function mount(panel) {
     if (!request) request = requestAnimationFrame(draw);
   };
   const viewport = new Viewport(soon);
-  const zoomers = /** @type {const} */ ([
-    ["minus", t("Zoom out"), 2],
-    ["plus", t("Zoom in"), 0.5],
-  ]).map(([symbol, name, factor]) =>
-    h(
-      "button",
-      { class: "icon-button", title: name, "aria-label": name, onclick: () => viewport.zoom(factor) },
-      icon(symbol),
-    ),
-  );
-  const holdOut = h(
-    "button",
-    { class: "button small quiet", onclick: () => setSettings({ training: { test: 0.25 } }) },
-    t("Hold out the end"),
-  );
+  const zoomers = [
+    iconButton("minus", t("Zoom out"), () => viewport.zoom(2)),
+    iconButton("plus", t("Zoom in"), () => viewport.zoom(0.5)),
+  ];
+  const holdOut = button(t("Hold out the end"), () => setSettings({ training: { test: 0.25 } }), {
+    class: "button small quiet",
+  });
   const stack = h(
     "div",
     {
@@ -183,7 +183,7 @@ export function mount(panel) {
     const show = (id, title, signals, range, { dots = [], missed = [] } = {}) => {
       const lane = lanes[id];
       lane.element.hidden = !title;
-      if (!title) return () => {};
+      if (!title) return [];
       const lines = signals.filter(({ values }) => values.length);
       const key = (/** @type {Signal} */ { name, colour, values }) =>
         h("span", { style: `--tint: ${colour}` }, h("i"), name, at >= 0 && h("b", {}, formatNumber(values[at], 4)));
@@ -192,7 +192,11 @@ export function mount(panel) {
       fill(lane.keys, lines.filter(({ name }) => name || at >= 0).map(key), size);
       const here =
         cursor === null ? [] : lines.map(({ values, colour }) => ({ time: cursor, value: values[at], colour }));
-      return () => drawLane(lane.canvas, { lines, range, dots: [...dots, ...here] }, view, { named: id === "error" });
+      const paint = (/** @type {HTMLCanvasElement} */ canvas) =>
+        drawLane(canvas, { lines, range, dots: [...dots, ...here] }, view, { named: id === "error" });
+      const named = lines.filter(({ name }) => name).map(({ name, colour }) => ({ text: name, colour }));
+      const keys = [...named, ...(missed.length ? [{ text: `${t("RMS error")} ${rms(missed)}` }] : [])];
+      return [{ title, keys, paint, canvas: lane.canvas }];
     };
     const goal = { name: t("target"), values: targets, colour: colours.classes[0], width: cancelling ? 1.6 : 2.6 };
     const delays = net?.model.delays ?? [0];
@@ -200,7 +204,7 @@ export function mount(panel) {
     const peak = errors.reduce((most, error) => (Number.isFinite(error) ? Math.max(most, Math.abs(error)) : most), 0);
     const reach = Math.max((target.range[1] - target.range[0]) / 4, peak);
     panel.classList.toggle("cancelling", cancelling);
-    const paints = [
+    const drawn = [
       show(
         "input",
         !data.series && (cancelling ? t("Input: the noise at its source") : t("Input")),
@@ -229,7 +233,7 @@ export function mount(panel) {
         [-reach, reach],
         { missed: errors },
       ),
-    ];
+    ].flat();
     const last = viewport.count - 1;
     overview.classList.toggle("whole", span > last);
     holdOut.hidden = bands.length > 0 || !!state.training.test || last < 8;
@@ -244,8 +248,12 @@ export function mount(panel) {
         : t("t = {time}. The rings are what the network sees.", { time: formatCount(cursor) }),
     );
     // Every change to the layout comes before any canvas is measured.
-    for (const paint of paints) paint();
+    for (const { paint, canvas } of drawn) paint(canvas);
     drawTimes(times, view);
+    sections = [
+      ...drawn.map(({ title, keys, paint }) => ({ title, keys, ...strip(120, paint) })),
+      strip(24, (canvas) => drawTimes(canvas, view)),
+    ];
     if (span > last) return;
     const all = spreadRows(viewport.count, MOST_TIMES / 2);
     const outline = { values: all.map((time) => target.all[time]), colour: translucent(goal.colour, 0.8), width: 1.4 };

@@ -1,7 +1,7 @@
 // Which view a network needs, and whether it can learn from the data at all.
 
-import { kindOf } from "../catalogue.js";
-import { memo } from "../samples.js";
+import { memo } from "../cache.js";
+import { isMemory, kindOf } from "../catalogue.js";
 
 /** @param {Work} work */
 export const hasPrototypes = ({ network }) => ["competitive", "som"].includes(network.kind);
@@ -20,7 +20,7 @@ export const offOf = memo((/** @type {Data} */ { inputs }) => {
 /** Why the network cannot learn from the data, if it cannot. @param {Work} work */
 export function mismatch(work) {
   const { data, network } = work;
-  if (network.kind === "art1" || network.kind === "hopfield") {
+  if (isMemory(work)) {
     if (offOf(data) === null || (!data.ids.length && data.task !== "patterns")) return "not_binary";
     return network.kind === "art1" && offOf(data) ? "bipolar" : null;
   }

@@ -1,12 +1,12 @@
 // Competing units on the plane: each one's region, its samples, its trail, and a map's links.
 
 import { layers } from "../extend.js";
-import { dot } from "../net.js";
+import { dot } from "../numbers.js";
 import { sprite } from "../plane/marks.js";
-import { radiusOf } from "../plane/plane.js";
+import { radiusOf } from "../plane/points.js";
 import { spreadRows } from "../samples.js";
 import { state } from "../store.js";
-import { channels, translucent } from "../theme.js";
+import { deepened, translucent } from "../theme.js";
 import { census, latticeOf, nearest, prototypesOf, unitColours } from "./prototypes.js";
 import { hasPrototypes } from "./suit.js";
 
@@ -117,9 +117,8 @@ function drawGround(context, { frame, prototypes, tints, members, spots, sampleA
     context.lineWidth = (linked ? 1 : 1.5) * colours.zoom;
     for (const [unit, region] of regionsOf(prototypes, frame).entries()) {
       const outline = through([...region, ...region.slice(0, 1)]);
-      // A deeper shade, since thin pastel turns grey on slate.
-      const deep = channels(tints[unit]).map((channel) => Math.round(255 * (channel / 255) ** 2.4));
-      context.fillStyle = `rgba(${deep},${state.trained ? 0.2 : 0.11})`;
+
+      context.fillStyle = `rgba(${deepened(tints[unit])},${state.trained ? 0.2 : 0.11})`;
       context.fill(outline);
       context.stroke(outline);
     }

@@ -1,11 +1,12 @@
 // The Prototypes tab: a tile for each competing unit, laid out as the map is. It shows what two axes cannot.
 
 import { t } from "../boot.js";
+import { memo } from "../cache.js";
 import { byId, fill, h, refill } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { formatCount, formatNumber, formatPercent } from "../format.js";
 import { classMark } from "../plane/marks.js";
-import { classIndices, extent, inputNames, memo } from "../samples.js";
+import { classIndices, extent, inputNames } from "../samples.js";
 import { state, update } from "../store.js";
 import { palette } from "../theme.js";
 import { moveFocus, shapeOf } from "./pattern.js";

@@ -1,5 +1,7 @@
 // Which stretch of a series is in view, and the time under the cursor: by mouse, touch and keyboard.
 
+import { consume } from "../dom.js";
+import { clamp } from "../numbers.js";
 import { spanOf } from "./lanes.js";
 
 const FEWEST = 12;
@@ -26,7 +28,7 @@ export class Viewport {
   /** @param {number} from @param {number} [span] */
   move(from, span = this.span) {
     this.span = span;
-    this.from = Math.max(0, Math.min(this.count - span, Math.round(from)));
+    this.from = clamp(Math.round(from), 0, this.count - span);
     this.onchange();
   }
 
@@ -39,16 +41,16 @@ export class Viewport {
 
   /** @param {number | null} time */
   point(time) {
-    const cursor = time === null ? null : Math.max(0, Math.min(this.count - 1, Math.round(time)));
+    const cursor = time === null ? null : clamp(Math.round(time), 0, this.count - 1);
     this.cursor = cursor;
-    this.move(cursor === null ? this.from : Math.max(cursor - this.span + 1, Math.min(cursor, this.from)));
+    this.move(cursor === null ? this.from : clamp(this.from, cursor - this.span + 1, cursor));
   }
 
   /** @param {HTMLElement} lanes @param {HTMLCanvasElement} overview as wide as the lanes */
   attach(lanes, overview) {
     const share = (/** @type {MouseEvent} */ event) => {
       const [left, right] = spanOf(lanes);
-      return Math.max(0, Math.min(1, (event.clientX - lanes.getBoundingClientRect().left - left) / (right - left)));
+      return clamp((event.clientX - lanes.getBoundingClientRect().left - left) / (right - left), 0, 1);
     };
     const follow = (/** @type {PointerEvent} */ event) => this.point(this.from + share(event) * (this.span - 1));
     const pan = (/** @type {PointerEvent} */ event) => this.move(share(event) * this.count - this.span / 2);
@@ -69,8 +71,7 @@ export class Viewport {
       if (move) this.point((this.cursor ?? this.from + this.span / 2) + move);
       else if (factor) this.zoom(factor);
       else return;
-      event.preventDefault();
-      event.stopPropagation();
+      consume(event);
     };
   }
 }

@@ -4,7 +4,7 @@ import { t } from "../boot.js";
 import { byId, fill, h, math } from "../dom.js";
 import { formatCount, formatNumber, withoutNoise } from "../format.js";
 import { isFeedForward, predict, threshold } from "../forward.js";
-import { toModel } from "../net.js";
+import { toModel, weightCount } from "../net.js";
 import { state, watch } from "../store.js";
 import { classMark } from "./marks.js";
 import { isStraight } from "./plane.js";
@@ -88,10 +88,13 @@ function caption() {
   if (data.width > 2) return [`${t("Regions are a slice through the mean of the other inputs.")} ${thinned}`];
   if (!net) return [];
   if (isStraight(net)) return [...equations(net), thinned];
+  if (net.layers[0].activation === "compete") {
+    const count = net.model.grid?.join(" × ") ?? formatCount(net.layers[0].neurons);
+    return [`${t("Units: {count}. Each wins the points that are nearest to it.", { count })}  ${thinned}`];
+  }
   if (net.layers.length === 1) return [thinned];
   const activations = [...new Set(net.layers.map((layer) => layer.activation))].join(", ");
-  const bias = Number(state.network.bias !== false);
-  const weights = net.layers.reduce((sum, { inputs, neurons }) => sum + (inputs + bias) * neurons, 0);
+  const weights = weightCount(net, state.network.bias !== false);
   const shape = [net.layers[0].inputs, ...net.layers.map((layer) => layer.neurons)].join(" – ");
   return [`${shape}  ·  ${activations}  ·  ${t("{count} weights", { count: formatCount(weights) })}  ${thinned}`];
 }

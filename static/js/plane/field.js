@@ -1,8 +1,9 @@
 // What a network answers over the whole plane: shaded regions, and their boundaries.
 
+import { memo } from "../cache.js";
 import { forward, isFeedForward, margins } from "../forward.js";
-import { extent, memo } from "../samples.js";
-import { channels } from "../theme.js";
+import { extent } from "../samples.js";
+import { deepened } from "../theme.js";
 import { contour } from "./contour.js";
 
 /** The least and greatest first target. */
@@ -63,9 +64,6 @@ export function survey(source, frame, budget) {
   // Two regions share one boundary.
   return { field, size, steps, outlines, boundaries: outlines.length === 2 ? outlines.slice(1) : outlines };
 }
-
-/** Thin pastel turns grey on slate, so a wash takes a deeper shade of its chalk. @param {string} colour */
-const deepened = (colour) => channels(colour).map((channel) => Math.round(255 * (channel / 255) ** 2.4));
 
 const scratch = document.createElement("canvas");
 

@@ -1,4 +1,4 @@
-import { memo } from "../samples.js";
+import { memo } from "../cache.js";
 import { channels } from "../theme.js";
 
 const SIZE = 192;

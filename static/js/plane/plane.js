@@ -1,11 +1,14 @@
 // Draws a plane on a canvas. It knows nothing of the store, so other pages can use it too.
 
+import { changeDetector } from "../cache.js";
 import { isFeedForward, threshold } from "../forward.js";
-import { dot, toModel } from "../net.js";
+import { toModel } from "../net.js";
+import { dot } from "../numbers.js";
 import { spreadRows } from "../samples.js";
 import { palette } from "../theme.js";
 import { drawAxes } from "./axes.js";
 import { answerOf, graphOf, shade, survey } from "./field.js";
+import { blank, frameOf } from "./frame.js";
 import { drawGrain } from "./grain.js";
 import { Points, radiusOf } from "./points.js";
 import { projectionOf } from "./projection.js";
@@ -48,19 +51,10 @@ export function ring(context, frame, data, rows, radius) {
 
 /** A picture that is painted again only when one of the things it depends on changes. */
 function cachedPicture() {
-  const canvas = document.createElement("canvas");
-  /** @type {unknown[]} */
-  let last = [];
+  const [canvas, changed] = [document.createElement("canvas"), changeDetector()];
   /** @param {Frame} frame @param {unknown[]} more @param {(context: CanvasRenderingContext2D) => void} paint */
   return ({ width, height, ratio, bounds, colours }, more, paint) => {
-    const keys = [width, height, ratio, ...bounds.x, ...bounds.y, colours, ...more];
-    if (keys.some((key, index) => key !== last[index])) {
-      last = keys;
-      Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
-      const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-      context.scale(ratio, ratio);
-      paint(context);
-    }
+    if (changed(width, height, ratio, ...bounds.x, ...bounds.y, colours, ...more)) paint(blank(canvas, width, height));
     return canvas;
   };
 }
@@ -129,25 +123,11 @@ export class Plane {
     const { width, height } = this.size;
     if (!width || !height) return;
     const { data, bounds, net = null, layers = [] } = scene;
-    const { x, y } = bounds;
-    const ratio = devicePixelRatio;
     const colours = palette(canvas.parentElement ?? undefined);
-    /** @type {Frame} */
-    const frame = {
-      width,
-      height,
-      ratio,
-      bounds,
-      colours,
-      projection: projectionOf(data, scene.axes ?? [0, 1]),
-      toPixel: (a, b) => [((a - x[0]) / (x[1] - x[0])) * width, ((y[1] - b) / (y[1] - y[0])) * height],
-      fromPixel: (left, top) => [x[0] + (left / width) * (x[1] - x[0]), y[1] - (top / height) * (y[1] - y[0])],
-    };
+    const frame = frameOf(bounds, width, height, colours, projectionOf(data, scene.axes ?? [0, 1]));
+    const { ratio } = frame;
     this.frame = frame;
-    const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
-    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
-    context.setTransform(ratio, 0, 0, ratio, 0, 0);
-    Object.assign(context, { fillStyle: colours.surface, lineCap: "round", lineJoin: "round" });
+    blank(canvas, width, height).fillStyle = colours.surface;
     context.fillRect(0, 0, width, height);
 
     const stamp = (/** @type {HTMLCanvasElement} */ picture) =>
@@ -168,7 +148,7 @@ export class Plane {
     const source = scene.field ?? (frame.projection.graph ? null : own);
     const surveyed = source && survey(source, frame, scene.moving ? QUICK : FINE);
     const faint = scene.untrained && !scene.field;
-    context.globalAlpha = faint ? 0.45 : 1;
+    context.globalAlpha = faint ? 0.8 : 1;
     if (surveyed) shade(context, surveyed, colours);
     context.globalAlpha = 1;
     stamp(

@@ -3,10 +3,12 @@
 import { addSamples, beginGesture, changeSample, endGesture, redo, removeSamples, undo } from "../actions.js";
 import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
-import { isTyping } from "../dom.js";
+import { ARROWS, consume, isTyping } from "../dom.js";
+import { formatCount } from "../format.js";
+import { clamp } from "../numbers.js";
 import { state, update } from "../store.js";
 import { toast } from "../ui/toast.js";
-import { radiusOf } from "./plane.js";
+import { radiusOf } from "./points.js";
 import { plane } from "./view.js";
 
 const BRUSH = 22;
@@ -26,13 +28,11 @@ export const chosenLabel = () =>
 /** The sample at a spot, rounded to a fraction of a pixel so that its numbers are fit to check by hand. @param {Spot} spot @returns {Sample} */
 function sampleAt([left, top]) {
   const { width, height, bounds, projection, fromPixel } = frame();
-  const [x, y] = fromPixel(Math.max(0, Math.min(width, left)), Math.max(0, Math.min(height, top))).map(
-    (value, axis) => {
-      const [low, high] = axis ? bounds.y : bounds.x;
-      const places = Math.ceil(-Math.log10((high - low) / 1000) - 0.5);
-      return Number(value.toFixed(Math.max(0, Math.min(100, places)))) || 0;
-    },
-  );
+  const [x, y] = fromPixel(clamp(left, 0, width), clamp(top, 0, height)).map((value, axis) => {
+    const [low, high] = axis ? bounds.y : bounds.x;
+    const places = Math.ceil(-Math.log10((high - low) / 1000) - 0.5);
+    return Number(value.toFixed(clamp(places, 0, 100))) || 0;
+  });
   const inputs = projection.lift(x, y);
   const targets =
     state.data.targets &&
@@ -57,7 +57,7 @@ function near([left, top], reach) {
 function add(spots) {
   const limit = catalogue.limits.max_samples;
   if (state.data.ids.length + spots.length <= limit) return addSamples(spots.map(sampleAt));
-  toast(t("The limit is {limit} samples. Erase some first.", { limit }), { tone: "error" });
+  toast(t("The limit is {limit} samples. Erase some first.", { limit: formatCount(limit) }), { tone: "error" });
   return [];
 }
 
@@ -127,8 +127,9 @@ function mountMouse(canvas) {
     } else if (modeOf() === "probe") probe(spot);
     else canvas.classList.toggle("over-point", state.data.ids.length <= 5000 && near(spot, reach(event)).length > 0);
   });
-  for (const type of ["pointerup", "pointercancel"]) {
-    canvas.addEventListener(type, () => {
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    canvas.addEventListener(type, ({ isPrimary }) => {
+      if (!isPrimary) return;
       if (type === "pointerup" && !stroke?.moved) stroke?.click?.();
       stroke = null;
       endGesture();
@@ -153,14 +154,13 @@ function mountKeys(canvas) {
     const { width, height, toPixel } = frame();
     /** @type {Spot} */
     const spot = state.probe ? toPixel(...state.probe) : [width / 2, height / 2];
-    const [across, down] =
-      { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+    const arrow = ARROWS[event.key];
     const { whole } = frame().projection;
-    if (across !== undefined) {
+    if (arrow) {
       /** @type {Spot} */
       const to = [
-        Math.max(0, Math.min(width, spot[0] + (across * width) / 48)),
-        Math.max(0, Math.min(height, spot[1] + (down * height) / 48)),
+        clamp(spot[0] + (arrow[0] * width) / 48, 0, width),
+        clamp(spot[1] + (arrow[1] * height) / 48, 0, height),
       ];
       const [held] = event.shiftKey && whole ? near(spot, ERASER) : [];
       if (held) move(held, to);
@@ -170,8 +170,7 @@ function mountKeys(canvas) {
     else if (/^[1-9]$/.test(event.key))
       update({ tool: { ...state.tool, label: state.data.classes?.[Number(event.key) - 1] ?? state.tool.label } });
     else return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
   });
   addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();

@@ -1,7 +1,8 @@
 // The samples as a picture of their own, so that a moving boundary does not redraw them.
 
+import { changeDetector } from "../cache.js";
 import { classIndices, spreadRows } from "../samples.js";
-import { channels } from "../theme.js";
+import { blend, channels } from "../theme.js";
 import { targetRange } from "./field.js";
 import { sprite } from "./marks.js";
 
@@ -30,7 +31,7 @@ function colouring(data, { colours, projection }) {
   const [low, middle, high] = [colours.low, colours.ink, colours.high].map(channels);
   const shades = Array.from({ length: 17 }, (_, step) => {
     const lean = step / 8 - 1;
-    return `rgb(${middle.map((value, channel) => value + Math.abs(lean) * ((lean < 0 ? low : high)[channel] - value))})`;
+    return `rgb(${blend(middle, lean < 0 ? low : high, Math.abs(lean))})`;
   });
   return (row) => shades[Math.round((16 * (targets[row][0] - least)) / (most - least))];
 }
@@ -58,21 +59,20 @@ export class Points {
   #canvas = document.createElement("canvas");
   /** @type {Stamp[]} */
   #stamps = [];
-  /** @type {unknown[]} */
-  #shown = [];
+  #changed = changeDetector();
 
   /** The picture, painted again only around the points that changed. @param {Frame} frame @param {Data} data @param {Map<number, Share>} [shares] */
   picture(frame, data, shares) {
     const canvas = this.#canvas;
     const [width, height] = [Math.round(frame.width * frame.ratio), Math.round(frame.height * frame.ratio)];
     const shown = [width, height, ...frame.bounds.x, ...frame.bounds.y, frame.colours, frame.projection, data, shares];
-    if (shown.every((value, index) => value === this.#shown[index])) return canvas;
+    if (!this.#changed(...shown)) return canvas;
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       this.#stamps = [];
     }
     const [before, stamps] = [this.#stamps, stampsOf(frame, data, shares)];
-    [this.#stamps, this.#shown] = [stamps, shown];
+    this.#stamps = stamps;
 
     let [left, top, right, bottom] = [width, height, 0, 0];
     const size = Math.max(before[0]?.mark.width ?? 0, stamps[0]?.mark.width ?? 0);

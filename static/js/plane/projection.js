@@ -1,8 +1,9 @@
 // Which slice of the inputs the plane shows, and how much of it.
 
 import { t } from "../boot.js";
-import { dot } from "../net.js";
-import { extent, inputNames, memo, spreadRows } from "../samples.js";
+import { memo } from "../cache.js";
+import { dot } from "../numbers.js";
+import { extent, inputNames, spreadRows } from "../samples.js";
 
 /** @param {number[][]} rows @param {number} width */
 const mean = (rows, width) =>

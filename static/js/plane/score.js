@@ -1,8 +1,21 @@
+import { memo } from "../cache.js";
 import { decide, forward, isFeedForward, toBatch } from "../forward.js";
-import { memo, spreadRows } from "../samples.js";
+import { spreadRows } from "../samples.js";
 import { costOf } from "./field.js";
 
 const batches = memo((/** @type {Data} */ _) => /** @type {Map<number, {rows: number[], batch: Batch}>} */ (new Map()));
+
+/** The network's answer for as many rows as `budget` multiplications allow. @param {Net} net @param {Data} data @param {number} budget */
+export function answerSome(net, data, budget) {
+  const most = Math.min(data.ids.length, Math.max(50, Math.floor(budget / costOf(net))));
+  let chosen = batches(data).get(most);
+  if (!chosen) {
+    const rows = spreadRows(data.ids.length, most);
+    chosen = { rows, batch: toBatch(rows.map((row) => data.inputs[row])) };
+    batches(data).set(most, chosen);
+  }
+  return { rows: chosen.rows, answer: forward(net, chosen.batch) };
+}
 
 /**
  * The misclassified rows, and the training samples' accuracy or R², from as many samples as `budget` multiplications allow.
@@ -12,15 +25,7 @@ const batches = memo((/** @type {Data} */ _) => /** @type {Map<number, {rows: nu
 export function assess(net, data, shares, budget) {
   const { labels, targets, ids } = data;
   if (!net || !isFeedForward(net) || net.model.inputs !== data.width || !ids.length) return { wrong: [], score: null };
-  const most = Math.max(50, Math.floor(budget / costOf(net)));
-  let chosen = batches(data).get(most);
-  if (!chosen) {
-    const rows = spreadRows(ids.length, most);
-    chosen = { rows, batch: toBatch(rows.map((row) => data.inputs[row])) };
-    batches(data).set(most, chosen);
-  }
-  const { rows, batch } = chosen;
-  const answer = forward(net, batch);
+  const { rows, answer } = answerSome(net, data, budget);
   const exact = rows.length === ids.length;
   const trains = (/** @type {number} */ row) => !shares.size || (shares.get(ids[row]) ?? "train") === "train";
   const decided = decide(net, answer);

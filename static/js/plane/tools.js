@@ -2,7 +2,8 @@
 
 import { clearSamples, editData, redo, setAxes, undo } from "../actions.js";
 import { t } from "../boot.js";
-import { byId, h, icon, refill } from "../dom.js";
+import { changeDetector } from "../cache.js";
+import { byId, h, iconButton, refill } from "../dom.js";
 import { formatNumber } from "../format.js";
 import { inputNames } from "../samples.js";
 import { listen, state, update, watch } from "../store.js";
@@ -75,17 +76,7 @@ function chips() {
     ),
     !!data.classes &&
       spare.length > 0 &&
-      h(
-        "button",
-        {
-          class: "icon-button",
-          "data-key": "more",
-          title: t("Add a class"),
-          "aria-label": t("Add a class"),
-          onclick: () => addClass(spare[0]),
-        },
-        icon("plus"),
-      ),
+      iconButton("plus", t("Add a class"), () => addClass(spare[0]), { "data-key": "more" }),
   ];
 }
 
@@ -133,21 +124,11 @@ export function mountTools() {
   watch(["undoable", "redoable"], ({ undoable, redoable }) => {
     [byId("undo").disabled, byId("redo").disabled] = [!undoable, !redoable];
   });
-  /** @type {unknown[]} */
-  let seen = [];
+  const changed = changeDetector();
   watch(["data", "tool", "axes"], ({ data, tool, axes }) => {
     byId("clear").disabled = !data.ids.length;
-    const now = [
-      data.classes,
-      data.columns,
-      data.width,
-      data.task,
-      data.targets && String(targetRange(data)),
-      tool,
-      axes,
-    ];
-    if (now.every((value, index) => value === seen[index])) return;
-    seen = now;
+    const range = data.targets && String(targetRange(data));
+    if (!changed(data.classes, data.columns, data.width, data.task, range, tool, axes)) return;
     refill(byId("classes"), chips());
     refill(byId("axes"), axisPickers());
     byId("plane").dataset.mode = modeOf();

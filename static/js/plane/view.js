@@ -3,10 +3,10 @@
 import { byId, reducedMotion } from "../dom.js";
 import { paceOf } from "../experiment.js";
 import { layers, shadings } from "../extend.js";
-
 import { state, update, watch } from "../store.js";
 import { linesOf } from "./field.js";
-import { isStraight, Plane, radiusOf, ring } from "./plane.js";
+import { isStraight, Plane, ring } from "./plane.js";
+import { radiusOf } from "./points.js";
 import { assess } from "./score.js";
 
 const GLIDE = 240;

@@ -1,5 +1,5 @@
 import { t } from "../boot.js";
-import { h, icon } from "../dom.js";
+import { h, iconButton } from "../dom.js";
 import { attempt } from "./toast.js";
 
 /**
@@ -11,6 +11,7 @@ export function openDialog({ title, body, actions = [], wide = false }) {
     const onclick = () => attempt(async () => (await run()) === false || dialog.close());
     return h("button", { class: primary ? "button primary" : "button", onclick }, label);
   });
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
     { class: wide ? "dialog wide" : "dialog", "aria-label": title, closedby: "any", onclose: () => dialog.remove() },
@@ -18,7 +19,7 @@ export function openDialog({ title, body, actions = [], wide = false }) {
       "div",
       { class: "dialog-head" },
       h("h2", {}, title),
-      h("button", { class: "icon-button", "aria-label": t("Close"), onclick: () => dialog.close() }, icon("close")),
+      iconButton("close", t("Close"), () => dialog.close()),
     ),
     h("div", { class: "dialog-body" }, body),
     buttons.length > 0 && h("div", { class: "dialog-foot" }, buttons),

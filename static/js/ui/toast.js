@@ -1,5 +1,5 @@
 import { t } from "../boot.js";
-import { byId, h, icon } from "../dom.js";
+import { byId, h, iconButton } from "../dom.js";
 
 /**
  * A passing message, with buttons for the next step. Returns a way to dismiss it.
@@ -10,12 +10,13 @@ export function toast(message, { actions = [], tone = "info", sticky = false } =
   const buttons = actions.map(({ label, run }) =>
     h("button", { class: "button small", onclick: () => [dismiss(), attempt(run)] }, label),
   );
+  /** @type {HTMLElement} */
   const element = h(
     "div",
     { class: `toast slate ${tone}`, role: tone === "error" ? "alert" : "status" },
     h("p", {}, message),
     buttons,
-    h("button", { class: "icon-button", "aria-label": t("Dismiss"), onclick: dismiss }, icon("close")),
+    iconButton("close", t("Dismiss"), dismiss),
   );
   // An open dialog makes the rest of the page inert, so a toast goes inside it.
   const dialog = [...document.querySelectorAll("dialog:modal")].at(-1);
@@ -28,12 +29,19 @@ export function toast(message, { actions = [], tone = "info", sticky = false } =
   return dismiss;
 }
 
+/** Whether an `import()` failed for want of the server. Each browser words it differently. @param {unknown} error */
+export const isUnfetched = (error) => error instanceof TypeError && /import\w* .*module/i.test(error.message);
+
 /** Run something that may be refused, and show why if it is. @template T @param {() => T} work */
 export async function attempt(work) {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof Error) || error.name === "AbortError") return;
+    if (isUnfetched(error))
+      return void toast(t("This could not be fetched while the server was away. Reload the page once it is back."), {
+        tone: "error",
+      });
     toast(error.message, { tone: "error" });
     // Refusals are plain Errors. Anything else is a fault, which belongs in the console too.
     if (error.name !== "Error") reportError(error);

@@ -2,16 +2,16 @@
 
 import { setSettings } from "../actions.js";
 import { t } from "../boot.js";
+import { memo } from "../cache.js";
 import { applicable, kindOf, ruleOf } from "../catalogue.js";
-import { h, icon, refill, setText } from "../dom.js";
+import { h, iconButton, refill, setText } from "../dom.js";
 import { actions, layers, showTab, tabs, watchVisible } from "../extend.js";
 import { formatCount, formatNumber, formatScore } from "../format.js";
 import { linesOf } from "../plane/field.js";
 import { assess } from "../plane/score.js";
-import { clearPins, pinRun, race, sweep, unpin } from "../rivals.js";
-import { memo } from "../samples.js";
-import { state } from "../store.js";
-import { attempt } from "../ui/toast.js";
+import { pinRun, race, requireRoom, sweep, unpin } from "../rivals.js";
+import { state, update } from "../store.js";
+import { button } from "../ui/button.js";
 
 const scoreOf = memo((/** @type {Pin} */ pin) => assess(pin.net, state.data, state.shares, 3e5).score);
 
@@ -41,25 +41,19 @@ function row({ id, name, colour, setup }) {
     h(
       "td",
       {},
-      h(
-        "button",
-        { class: "icon-button", "aria-label": t("Remove {name}", { name }), onclick: () => unpin(id) },
-        icon("close"),
-      ),
+      iconButton("close", t("Remove {name}", { name }), () => unpin(id)),
     ),
   );
 }
 
 /** @param {HTMLElement} panel */
 function mount(panel) {
-  const button = (/** @type {string} */ label, /** @type {() => unknown} */ run) =>
-    h("button", { class: "button small", onclick: () => attempt(run) }, label);
   const [racing, sweeping, clearing] = [
     button(t("Race the networks"), race),
     button(t("Sweep the rate"), sweep),
-    button(t("Remove all"), clearPins),
+    button(t("Remove all"), () => update({ pins: [] }), { class: "button small quiet" }),
   ];
-  clearing.classList.add("quiet");
+
   const [body, measure, score] = [h("tbody"), h("th"), h("th")];
   const table = h(
     "table",
@@ -67,29 +61,35 @@ function mount(panel) {
     h("thead", {}, h("tr", {}, h("th", {}, t("Run")), h("th", {}, t("Epoch")), measure, score, h("td"))),
     body,
   );
-  const hint = h(
-    "p",
-    { class: "empty" },
-    t("Pin a run to keep its curve and boundary in view, or train several at once on these points."),
-  );
+  const hint = h("p", { class: "empty" });
   panel.classList.add("compare");
   panel.append(h("div", { class: "actions" }, racing, sweeping, clearing), table, hint);
   let shown = "";
   watchVisible(panel, ["pins", "settings", "network", "data"], ({ pins, data, settings }) => {
     const { supervised } = kindOf(state);
-    racing.disabled = !data.ids.length || !(data.labels || data.targets || data.series);
-    sweeping.disabled = !settings?.training.learning_rate || !("learning_rate" in ruleOf(state).settings);
+    racing.hidden = !(data.labels || data.targets || data.series);
+    sweeping.hidden = !("learning_rate" in ruleOf(state).settings);
+    racing.disabled = !data.ids.length;
+    sweeping.disabled = !settings?.training.learning_rate;
+    setText(
+      hint,
+      racing.hidden && sweeping.hidden
+        ? t("Pin a run to keep its curve in view.")
+        : t("Pin a run to keep its curve and boundary in view, or train several at once on these points."),
+    );
     table.hidden = clearing.hidden = !pins.length;
     hint.hidden = pins.length > 0;
     setText(measure, supervised ? t("MSE") : t("Error"));
     setText(score, data.labels ? t("Accuracy") : "R²");
+    score.hidden = racing.hidden;
     const key = pins.map((pin) => pin.id).join();
     if (key !== shown) refill(body, pins.map(row));
     shown = key;
     for (const [index, pin] of pins.entries()) {
       const { cells } = body.rows[index];
       setText(cells[1], formatCount(pin.epoch));
-      setText(cells[2], pin.stop === "diverged" ? t("blew up") : formatNumber(pin.history.errorAt(pin.epoch)));
+      setText(cells[2], pin.stop === "diverged" ? t("blew up") : formatNumber(pin.error));
+      cells[3].hidden = score.hidden;
       setText(cells[3], pin.stop === "diverged" ? "–" : formatScore(pin.score ?? scoreOf(pin)));
     }
   });
@@ -104,8 +104,9 @@ export function setup() {
     icon: "pin",
     when: ({ trained }) => trained,
     run() {
-      pinRun();
       showTab("compare");
+      requireRoom(1);
+      pinRun();
     },
   });
   layers.add({

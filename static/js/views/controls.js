@@ -2,6 +2,7 @@
 
 import { t } from "../boot.js";
 import { h } from "../dom.js";
+import { asTyped } from "../format.js";
 
 /**
  * @typedef {object} Control
@@ -49,8 +50,7 @@ function typed({ id, value, fallback, set }, read, attributes = {}) {
   });
   input.oninput = () => input.setCustomValidity("");
   input.onchange = () => {
-    // Chinese keyboards type full-width digits and commas.
-    const text = input.value.normalize("NFKC").replace("。", ".").replace("−", "-").trim();
+    const text = asTyped(input.value);
     const given = text ? read(text) : null;
     input.setCustomValidity(given?.error ?? "");
     if (input.reportValidity()) set(given);
@@ -80,7 +80,7 @@ export const listBox = (control, shape = (values) => values) =>
       .replace(/[[\]]/g, "")
       .split(runs ? /[\s,;、]+/ : /[\s,;、x×–-]+/)
       .filter(Boolean);
-    if (!parts.every((part) => /^\d{1,7}([-–:]\d{1,4})?$/.test(part)))
+    if (!parts.every((part) => /^(\d{1,7}|\d{1,4}[-–:]\d{1,4})$/.test(part)))
       return { error: t("Give whole numbers with commas between, such as 4, 2.") };
     return shape(
       parts.flatMap((part) => {

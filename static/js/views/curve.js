@@ -4,57 +4,41 @@ import { t } from "../boot.js";
 import { kindOf } from "../catalogue.js";
 import { byId } from "../dom.js";
 import { watchVisible } from "../extend.js";
-import { roundStep } from "../format.js";
+import { roundStep, shareName } from "../format.js";
 import { plain, plot } from "../plotly.js";
 import { extent } from "../samples.js";
 import { listen, state } from "../store.js";
 import { palette, translucent } from "../theme.js";
 import { seekEpoch } from "./timeline.js";
 
-const BUCKETS = 300;
 const [SHORTEST_PAUSE, LONGEST_PAUSE] = [100, 600];
 const PAUSE_PER_MILLISECOND = 10;
-
-/** The lowest and highest error of each stretch of epochs, so that no spike is lost. @param {Float64Array} errors @param {number} first */
-export function thin(errors, first) {
-  // A power of two keeps the stretches in place as the curve grows, so it does not shimmer.
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(errors.length / BUCKETS)));
-  const kept = new Set(errors.length ? [0] : []);
-  for (let start = 0; start < errors.length; start += stride) {
-    let [low, high] = [start, start];
-    for (let at = start, end = Math.min(errors.length, start + stride); at < end; at++) {
-      if (errors[at] < errors[low]) low = at;
-      if (errors[at] > errors[high]) high = at;
-    }
-    kept.add(Math.min(low, high)).add(Math.max(low, high));
-  }
-  if (errors.length) kept.add(errors.length - 1);
-  return { x: [...kept].map((at) => first + at), y: [...kept].map((at) => errors[at]) };
-}
 
 /** @param {HTMLElement} element @param {boolean} logarithmic */
 function chart(element, logarithmic) {
   const { history, pins, moment, epoch, training, result } = state;
   const colours = palette(element.parentElement ?? element);
-  /** @param {string} name @param {Float64Array} errors @param {number} first @param {Settings} line */
-  const trace = (name, errors, first, line) => ({
-    ...thin(errors, first),
+  /** @param {string} name @param {Curve} curve @param {Settings} line */
+  const trace = (name, curve, line) => ({
+    ...curve,
     name: plain(name),
-    mode: errors.length < 25 ? "lines+markers" : "lines",
+    mode: curve.x.length < 25 ? "lines+markers" : "lines",
     line: { width: 1.5 * colours.zoom, ...line },
     marker: { size: 6 * colours.zoom },
     hovertemplate: "%{y:.6~g}",
   });
   const kind = kindOf(state);
-  const held = [
-    { errors: history.errors("validation"), name: t("validation"), color: colours.low, dash: "dash" },
-    { errors: history.errors("test"), name: t("test"), color: colours.classes[3], dash: "dot" },
-  ].flatMap(({ errors, name, color, dash }) =>
+  const held = /** @type {const} */ ([
+    ["validation", colours.low, "dash"],
+    ["test", colours.classes[3], "dot"],
+  ]).flatMap(([share, color, dash]) =>
     // Beside pinned runs, a colour means a run.
-    errors ? [trace(name, errors, history.first, pins.length ? { color: colours.accent, dash } : { color })] : [],
+    history.errors(share)
+      ? [trace(shareName(share), history.curve(share), pins.length ? { color: colours.accent, dash } : { color })]
+      : [],
   );
   const name = held.length ? t("training") : pins.length ? t("this run") : kind.supervised ? t("MSE") : kind.measure;
-  const own = trace(name, history.errors() ?? new Float64Array(), history.first, {
+  const own = trace(name, history.curve(), {
     color: colours.accent,
     width: 2.25 * colours.zoom,
   });
@@ -62,7 +46,7 @@ function chart(element, logarithmic) {
     !logarithmic &&
     !pins.length && { fill: "tozeroy", fillcolor: translucent(colours.accent, 0.08) };
   const pinned = pins.map((pin) =>
-    trace(pin.name, pin.history.errors() ?? new Float64Array(), pin.history.first, {
+    trace(pin.name, pin.curve, {
       color: colours.classes[pin.colour],
     }),
   );

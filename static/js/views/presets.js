@@ -2,10 +2,11 @@
 
 import { loadPreset } from "../actions.js";
 import { boot, t } from "../boot.js";
-import { catalogue } from "../catalogue.js";
+import { catalogue, presetNamed } from "../catalogue.js";
 import { byId, fill, h, icon, refill, setText, svg } from "../dom.js";
 import { formatCount } from "../format.js";
 import { state, watch } from "../store.js";
+import { button } from "../ui/button.js";
 import { attempt } from "../ui/toast.js";
 import { fieldRow, numberBox } from "./controls.js";
 
@@ -25,12 +26,12 @@ function tile({ name, label, task }, place) {
     }),
   );
   const picture = svg("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, dots);
-  const button = { "data-preset": name, onclick: () => attempt(() => loadPreset({ name })) };
+  const shared = { "data-preset": name, onclick: () => attempt(() => loadPreset({ name })) };
   if (place >= FIRST_TILES)
-    return h("button", { ...button, class: "named-tile" }, h("span", { class: "tile slate" }, picture), label);
+    return h("button", { ...shared, class: "named-tile" }, h("span", { class: "tile slate" }, picture), label);
   // A few dots all look alike, so those tiles carry their short name.
   const word = few && name.replace("example-", "").toUpperCase();
-  return h("button", { ...button, class: "tile slate", title: label, "aria-label": label, "data-word": word }, picture);
+  return h("button", { ...shared, class: "tile slate", title: label, "aria-label": label, "data-word": word }, picture);
 }
 
 /** How many points, how noisy, and which draw. @param {NonNullable<Data["preset"]>} preset */
@@ -50,12 +51,10 @@ function shaping(preset) {
   });
   return [
     ...rows,
-    h(
-      "button",
-      { class: "button small", "data-key": "redraw", onclick: () => reshape({ seed: (preset.seed ?? 0) + 1 }) },
-      icon("dice"),
-      t("Draw other points"),
-    ),
+    button(t("Draw other points"), () => reshape({ seed: (preset.seed ?? 0) + 1 }), {
+      icon: "dice",
+      "data-key": "redraw",
+    }),
   ];
 }
 
@@ -70,10 +69,11 @@ export function mountPresets() {
   fill(byId("more-presets"), tiles.slice(FIRST_TILES));
   const show = () => {
     const { data } = state;
-    const entry = catalogue.presets.find(({ name }) => name === data.preset?.name);
+    const entry = presetNamed(data.preset?.name);
     const open = more.ariaExpanded === "true";
-    for (const button of tiles) button.ariaPressed = String(button.dataset.preset === entry?.name);
+    for (const one of tiles) one.ariaPressed = String(one.dataset.preset === entry?.name);
     byId("more-presets").hidden = !open;
+    more.classList.toggle("holds-chosen", !open && !!entry && catalogue.presets.indexOf(entry) >= FIRST_TILES);
     refill(byId("shaping"), open && entry?.adjustable && data.preset ? shaping(data.preset) : []);
   };
   more.onclick = () => {
@@ -83,8 +83,7 @@ export function mountPresets() {
   /** @type {unknown} */
   let seen = null;
   watch(["data"], ({ data }) => {
-    const name =
-      data.name ?? catalogue.presets.find(({ name }) => name === data.preset?.name)?.label ?? t("Your points");
+    const name = data.name ?? presetNamed(data.preset?.name)?.label ?? t("Your points");
     setText(byId("data-summary"), `${name} · ${formatCount(data.ids.length)}`);
     if (data.preset !== seen) show();
     seen = data.preset;

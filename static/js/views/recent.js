@@ -1,7 +1,7 @@
 // Work that other tabs and earlier visits left in the browser.
 
 import { boot, t } from "../boot.js";
-import { catalogue } from "../catalogue.js";
+import { catalogue, presetNamed } from "../catalogue.js";
 import { actions } from "../extend.js";
 import { formatCount } from "../format.js";
 import { keptWork, ownRecord, readWork } from "../storage.js";
@@ -10,7 +10,7 @@ import { loadWorkspace } from "../workspace.js";
 
 /** @param {import("../storage.js").Summary} summary @returns {Choice} */
 const choice = ({ id, name, preset, kind, count, saved }) => ({
-  label: `${name ?? catalogue.presets.find((entry) => entry.name === preset)?.label ?? t("Your points")} · ${formatCount(count)}`,
+  label: `${name ?? presetNamed(preset)?.label ?? t("Your points")} · ${formatCount(count)}`,
   hint: `${catalogue.kinds.find((entry) => entry.name === kind)?.label ?? kind} · ${new Date(saved).toLocaleString(boot.language, { dateStyle: "medium", timeStyle: "short" })}`,
   run: async () => loadWorkspace(await readWork(id)),
 });

@@ -115,7 +115,12 @@ function kinds() {
     );
   return [
     ...shown.map(({ name, label }) =>
-      h("button", { "data-key": name, "aria-pressed": name === current.name, onclick: () => choose(name) }, label),
+      // Only the map's name is too long for its share of the row.
+      h(
+        "button",
+        { "data-key": name, "aria-pressed": name === current.name, title: label, onclick: () => choose(name) },
+        name === "som" ? t("SOM") : label,
+      ),
     ),
     rest.length > 0 &&
       h(
@@ -205,6 +210,10 @@ export function mountSettings() {
       if (type === "focusout") settle();
     });
   }
-  byId("more").addEventListener("toggle", refresh);
+  byId("more").addEventListener("toggle", () => {
+    refresh();
+    // On a laptop the fold is at the very bottom, where it would open unseen.
+    byId("more-settings").children[2]?.scrollIntoView({ block: "nearest" });
+  });
   watch(["network", "training", "settings", "data"], refresh);
 }

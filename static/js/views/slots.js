@@ -1,28 +1,39 @@
 // Shows what features have registered: actions, tabs and stages.
 
-import { byId, h, icon, refill } from "../dom.js";
+import { t } from "../boot.js";
+import { memo } from "../cache.js";
+import { byId, consume, fill, h, icon, refill } from "../dom.js";
 import { actions, showTab, stages, tabs } from "../extend.js";
-import { memo } from "../samples.js";
 import { state, update, watch } from "../store.js";
-import { attempt } from "../ui/toast.js";
+import { button } from "../ui/button.js";
+import { attempt, isUnfetched } from "../ui/toast.js";
 
 const actionButton = memo((/** @type {Action} */ action) => {
   const bare = action.place === "tools" && action.icon;
   /** @type {HTMLButtonElement} */
-  const button = h(
+  const element = h(
     "button",
     {
       id: `action-${action.id}`,
       class: bare ? "icon-button" : "button quiet small",
       title: action.label,
       "aria-label": action.label,
-      onclick: () => attempt(() => action.run(button)),
+      onclick: () => attempt(() => action.run(element)),
     },
     action.icon && icon(action.icon),
     !bare && h("span", {}, action.label),
   );
-  return button;
+  return element;
 });
+
+/** Browsers do not try again for a script that they failed to fetch, so only a reload brings the view. @param {HTMLElement} panel */
+function offerReload(panel) {
+  const reload = button(t("Reload the page"), () => location.reload());
+  fill(panel, h("div", { class: "empty" }, t("This view could not be fetched while the server was away."), reload));
+  watch(["connection"], ({ connection }) => {
+    reload.disabled = connection === "offline";
+  });
+}
 
 /** A panel is mounted when first shown, and then only hidden and shown. @param {HTMLElement} parent @param {string} prefix @param {Tab | Stage | undefined} chosen @param {Settings} attributes */
 function showPanel(parent, prefix, chosen, attributes) {
@@ -30,7 +41,14 @@ function showPanel(parent, prefix, chosen, attributes) {
   for (const panel of /** @type {HTMLCollectionOf<HTMLElement>} */ (parent.children)) panel.hidden = panel.id !== id;
   if (!chosen || byId(id)) return;
   const panel = parent.appendChild(h("div", { id, ...attributes }));
-  attempt(() => chosen.mount(panel));
+  attempt(async () => {
+    try {
+      await chosen.mount(panel);
+    } catch (error) {
+      if (!isUnfetched(error)) throw error;
+      offerReload(panel);
+    }
+  });
 }
 
 /** @type {Stage} */
@@ -50,7 +68,7 @@ function showTabs() {
   const key = [chosen?.id, ...offered.map((tab) => tab.id + tab.label)].join();
   if (key === shownTabs) return;
   shownTabs = key;
-  const button = (/** @type {Tab} */ { id, label }) =>
+  const tabButton = (/** @type {Tab} */ { id, label }) =>
     h(
       "button",
       {
@@ -63,15 +81,14 @@ function showTabs() {
       },
       label,
     );
-  refill(byId("tabs"), offered.map(button));
+  refill(byId("tabs"), offered.map(tabButton));
 }
 
 export function mountSlots() {
   byId("tabs").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (!move) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     const all = [...byId("tabs").children];
     const next = all.at((all.indexOf(event.target) + move) % all.length);
     next.focus();

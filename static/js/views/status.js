@@ -6,8 +6,10 @@ import { kindOf } from "../catalogue.js";
 import { byId, fill, h, setText } from "../dom.js";
 import { formatCount, formatNumber, formatScore } from "../format.js";
 import { scoreIn } from "../plane/score.js";
-import { play, reconnect, reset } from "../run.js";
+import { play, reset } from "../run.js";
 import { state, update, watch } from "../store.js";
+import { reconnect } from "../stream.js";
+import { button } from "../ui/button.js";
 
 /** @typedef {{tone: string, text: string, code?: string, actions?: Choice[]}} Notice */
 
@@ -138,7 +140,7 @@ function notices() {
   return [
     {
       tone: "calm",
-      text: editable ? t("Click the board to add points, then press Train.") : t("Press Train to begin."),
+      text: editable ? t("Press Train, or first add points of your own on the board.") : t("Press Train to begin."),
     },
   ];
 }
@@ -165,12 +167,16 @@ export function mountStatus() {
       const key = JSON.stringify([current, state.advice, state.problem]);
       if (key === shown) return;
       shown = key;
-      const button = (/** @type {Choice} */ { label, run }) =>
-        h("button", { class: "button small", onclick: () => run() }, label);
+
       fill(
         byId("notices"),
         current.map(({ tone, text, code, actions = [] }) =>
-          h("div", { class: `notice ${tone}`, "data-code": code }, h("p", {}, text), actions.map(button)),
+          h(
+            "div",
+            { class: `notice ${tone}`, "data-code": code },
+            h("p", {}, text),
+            actions.map(({ label, run }) => button(label, run)),
+          ),
         ),
       );
     },

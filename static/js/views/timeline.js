@@ -1,6 +1,6 @@
 // Going back to earlier weights, by the slider under the curve or by a click on it.
 
-import { api } from "../api.js";
+import { trainFor } from "../api.js";
 import { t } from "../boot.js";
 import { byId } from "../dom.js";
 import { currentExperiment } from "../experiment.js";
@@ -34,10 +34,7 @@ export async function seekEpoch(epoch) {
     epoch * data.ids.length * net.weights.length > MOST_REPLAYED
   )
     return;
-  const experiment = currentExperiment();
-  const result = await api("/api/train", { ...experiment, training: { ...experiment.training, epochs: epoch } }).catch(
-    () => null,
-  );
+  const result = await trainFor(currentExperiment(), epoch).catch(() => null);
   if (state.net !== net || state.status === "running" || result?.best_epoch !== epoch || result.errors.at(-1) !== error)
     return;
   seek(history.insert({ epoch, net: toNet(result.model, result.scaling, data) }));
