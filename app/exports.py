@@ -11,6 +11,7 @@ from chalknet.app.background import in_thread
 from chalknet.app.imports import EXAMPLE_MODEL
 from chalknet.app.translations import language_of, translator
 from chalknet.app.wire import JsonRoute, reply
+from chalknet.core.export.film import FilmedRun
 from chalknet.core.export.formats import FORMATS, Reader, find_format
 from chalknet.core.export.work import Work
 from chalknet.core.kinds import KINDS
@@ -60,7 +61,8 @@ async def export_file(
     """If the format needs a model or errors that are not given, the experiment is trained first."""
     chosen = find_format(name, work.kind)
     reader = Reader(language_of(request), translator(request), str(request.base_url).rstrip("/"))
-    run = await in_thread(lambda: chosen.run_for(work))
+    experiment = chosen.to_train(work)
+    run = await in_thread(lambda: FilmedRun(experiment)) if experiment else None
     if run:
         request.app.state.capacity.resize(request.state.place, run.size)
     response = Response(status_code=CLIENT_LEFT)
@@ -68,9 +70,7 @@ async def export_file(
     def write() -> None:
         nonlocal response
         whole = (
-            work.with_outcome(run, finish(run, seconds=request.app.state.settings.max_seconds))
-            if run
-            else work
+            run.added_to(work, finish(run, seconds=request.app.state.settings.max_seconds)) if run else work
         )
         headers = {"Content-Disposition": f'attachment; filename="{chosen.file_name}"'}
         response = Response(chosen.file(whole, reader), headers=headers, media_type=chosen.media_type)

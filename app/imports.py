@@ -1,5 +1,6 @@
 """The routes that read files: as an experiment's data, or as new rows for a model."""
 
+import re
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request, Response
@@ -22,6 +23,8 @@ from chalknet.core.model import Model
 router = APIRouter(route_class=JsonRoute)
 
 EXAMPLE_MODEL = dict(examples.PREDICT["perceptron"].get("value") or {})["model"]
+# Long, with no line break, and neither MATLAB nor binary.
+_RUN_TOGETHER = re.compile(rb"[^\n\r\0=\[]{200,1000000}")
 _FILE = {
     "required": True,
     "content": {
@@ -62,6 +65,8 @@ async def import_file(request: Request, options: Annotated[ImportOptions, Query(
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Refusal("file", "Send the file itself as the body, not a form: curl --data-binary @FILE.")
     content, translate = await request.body(), translator(request)
+    if "urlencoded" in request.headers.get("content-type", "") and _RUN_TOGETHER.fullmatch(content):
+        raise Refusal("file", "This is all one line: curl -d drops line breaks. Use --data-binary @FILE.")
 
     def read() -> Response:
         try:

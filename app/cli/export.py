@@ -7,8 +7,6 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from chalknet.app.cli import DIVERGED, files
-from chalknet.app.cli.progress import finish_with_bar
-from chalknet.app.translations import translate_into
 from chalknet.core.export.formats import FORMATS, Reader, find_format
 from chalknet.core.export.work import Work
 from chalknet.core.messages import Refusal
@@ -43,12 +41,20 @@ def format_of(output: Path) -> str:
 
 
 def write_export(name: str, work: Work, output: Path, language: str) -> None:
-    reader = Reader(language, translate_into(language), stem=output.stem)
-    chosen = find_format(name, work.kind)
-    if run := chosen.run_for(work):
-        work = work.with_outcome(run, finish_with_bar(run))
+    # What is imported here is slow to load, and most exports do without it.
+    chosen, reader = find_format(name, work.kind), Reader(stem=output.stem)
+    if language != reader.language:
+        from chalknet.app.translations import translate_into
+
+        reader = Reader(language, translate_into(language), stem=output.stem)
+    if experiment := chosen.to_train(work):
+        from chalknet.app.cli.progress import finish_with_bar
+        from chalknet.core.export.film import FilmedRun
+
+        run = FilmedRun(experiment)
+        work = run.added_to(work, finish_with_bar(run))
     files.write(output, chosen.file(work, reader))
-    if run and run.stop == "diverged":
+    if experiment and work.stop == "diverged":
         print("Error: training diverged, so this is a failed run's export.", file=sys.stderr)
         raise Exit(DIVERGED)
 

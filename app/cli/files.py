@@ -9,8 +9,8 @@ from typing import Any
 import orjson
 
 from chalknet.app.cli.mistakes import printable
-from chalknet.core.data.files import decode
 from chalknet.core.data.options import Note
+from chalknet.core.data.text import decode
 from chalknet.core.export.work import Work
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
@@ -35,13 +35,17 @@ def is_json(path: Path, content: bytes) -> bool:
     ).startswith(b"{")
 
 
+def _holds_nothing(path: Path) -> Refusal:
+    return Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
+
+
 def parse_json(path: Path, content: bytes) -> dict[str, Any]:
     try:
-        found = orjson.loads(decode(content)[0]) if is_json(path, content) else None
+        found = orjson.loads("".join(decode(content)[0])) if is_json(path, content) else None
     except orjson.JSONDecodeError as error:
         raise Refusal("", "{path} is not valid JSON: {reason}.", path=path, reason=error) from None
     if not isinstance(found, dict):
-        raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
+        raise _holds_nothing(path)
     return found
 
 
@@ -60,7 +64,7 @@ def _parts_of(path: Path, saved: dict[str, Any]) -> dict[str, Any]:
         return {"experiment": saved}
     parts = {name: saved[name] for name in Work.model_fields if saved.get(name) is not None}
     if not parts.keys() & {"model", "experiment"}:
-        raise Refusal("", "{path} holds no model or experiment. Give a JSON file that does.", path=path)
+        raise _holds_nothing(path)
     if isinstance(last := saved.get("epochs"), int) and isinstance(errors := saved.get("errors"), list):
         parts["error_epochs"] = list(range(last + 1 - len(errors), last + 1))
     return parts

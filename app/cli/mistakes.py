@@ -9,13 +9,16 @@ from chalknet.core.messages import Refusal
 
 def explain(error: ValueError | OSError) -> list[str]:
     """Any other error is a fault of ours, and is raised again."""
-    from chalknet.app.refusals import detail  # slow to load, and needed only now
-
     if isinstance(error, OSError):
         return [printable(f"{error.filename}: {error.strerror}." if error.filename else str(error))]
-    if not isinstance(error, Refusal | ValidationError):
+    if isinstance(error, Refusal):
+        lines = [(error.field, str(error.message))]
+    elif isinstance(error, ValidationError):
+        from chalknet.app.refusals import detail  # slow to load
+
+        lines = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in detail(error)]
+    else:
         raise error
-    lines = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in detail(error)]
     return [
         printable(message if field in ("", "file") else f"{field}: {message}") for field, message in lines
     ]

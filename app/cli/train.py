@@ -16,9 +16,10 @@ from chalknet.app.cli.progress import finish_with_bar
 from chalknet.core.data.importer import Imported, import_data
 from chalknet.core.data.options import ImportOptions, listing
 from chalknet.core.experiment import Experiment, Network, Training
+from chalknet.core.export.film import FilmedRun
 from chalknet.core.export.formats import find_format
 from chalknet.core.export.words import SHARE_NAMES, STOP_REASONS
-from chalknet.core.export.work import FilmedRun, Work
+from chalknet.core.export.work import Work
 from chalknet.core.kinds import KINDS
 from chalknet.core.messages import Refusal
 from chalknet.core.result import Result
@@ -80,7 +81,7 @@ def command(
         print("Error: training diverged" + (", so nothing was saved." if formats else "."), file=sys.stderr)
         raise Exit(DIVERGED)
     for output, name in formats.items():
-        write_export(name, Work(experiment=experiment).with_outcome(run, result), output, language)
+        write_export(name, run.added_to(Work(experiment=experiment), result), output, language)
 
 
 def _experiment(file: Path, options: dict[str, Any]) -> Experiment:

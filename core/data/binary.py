@@ -1,28 +1,37 @@
-"""Workbooks and .mat files, read by `unpack.py` in another process, so that none can crash this one."""
+"""Workbooks and .mat files, read by `unpack` in another process, so that none can crash this one."""
 
 import json
 import marshal
 import os
 import subprocess
 import sys
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from chalknet.core.data.matrices import Variables
 from chalknet.core.data.options import Note, listing, shorten
-from chalknet.core.data.table import MARGIN, Grid, check_size
-from chalknet.core.limits import LIMITS
+from chalknet.core.data.table import MARGIN, Grid
+from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
 
 TIMEOUT = 60
 
 
-def read_sheet(content: bytes, sheet: str | None) -> tuple[Grid, dict[str, object]]:
-    """One sheet's cells; and its name, with the names of all the sheets."""
-    reply = _unpack(content, format="workbook", sheet=sheet)
-    name, names, rows = reply["sheet"], reply["sheets"], reply["rows"]
+def read_sheet(content: bytes, sheet: str | None) -> Iterator[Grid]:
+    """A glance at one sheet if it is large, and then all of it."""
+    reply = _unpack(content, format="workbook", wanted=sheet, glance=True)
+    if not reply.get("whole"):
+        if reply.get("unseen") and len(reply["rows"]) > 1:
+            yield _grid(reply, sheet)
+        reply = _unpack(content, format="workbook", wanted=sheet, glance=False)
+    yield _grid(reply, sheet)
+
+
+def _grid(reply: dict[str, Any], sheet: str | None) -> Grid:
+    name, names = reply["sheet"], reply["sheets"]
     if name is None:
         raise Refusal(
             "sheet",
@@ -30,11 +39,12 @@ def read_sheet(content: bytes, sheet: str | None) -> tuple[Grid, dict[str, objec
             name=shorten(sheet or ""),
             names=listing(names),
         )
-    grid = Grid(rows, list(range(reply["first"], reply["first"] + len(rows))))
+    rows = enumerate(chain.from_iterable(map(marshal.loads, reply["rows"])), 1)
+    grid = Grid(rows, {"format": "workbook", "sheet": name, "sheets": names}, unseen=reply.get("unseen", 0))
     if sheet is None and len(names) > 1:
         message = Message("Only the sheet “{name}” was read, of: {names}.", name=name, names=listing(names))
         grid.notes.append(Note("sheet", message))
-    return grid, {"sheet": name, "sheets": names}
+    return grid
 
 
 def read_mat(content: bytes) -> Variables:
@@ -49,13 +59,10 @@ def read_mat(content: bytes) -> Variables:
 
 
 def _unpack(content: bytes, **job: object) -> dict[str, Any]:
-    job["limits"] = {
-        "rows": LIMITS.max_samples + MARGIN,
-        "cells": LIMITS.max_cells + 2 * LIMITS.max_samples + MARGIN,
-    }
+    job["room"] = LIMITS.max_samples + MARGIN, LIMITS.max_cells + 2 * LIMITS.max_samples + MARGIN
     try:
         done = subprocess.run(
-            [sys.executable, "-P", str(Path(__file__).with_name("unpack.py")), json.dumps(job)],
+            [sys.executable, "-P", "-m", "chalknet.core.data.unpack", json.dumps(job)],
             input=content,
             capture_output=True,
             timeout=TIMEOUT,
@@ -69,5 +76,8 @@ def _unpack(content: bytes, **job: object) -> dict[str, Any]:
             "locked with a password, or too large. Save the table as CSV.",
         ) from None
     reply: dict[str, Any] = marshal.loads(done.stdout)
-    check_size(*reply.get("too_large", (0, 0)))
+    if "too_large" in reply:
+        rows, cells = reply["too_large"]
+        check_limit("file", "samples", rows)
+        check_limit("file", "cells", cells)
     return reply

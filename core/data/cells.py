@@ -46,6 +46,11 @@ _DATE = re.compile(
     rf"(?:[t ]{_CLOCK})?|{_CLOCK}",
     re.IGNORECASE,
 )
+_TOTAL = re.compile(
+    r"\W*((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|[合总總小共][计計]|平均[值数]?|均值)[:：]?"
+    r'"?([,;\t].*)?',
+    re.IGNORECASE,
+)
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _LONGEST_NUMBER = 400
 
@@ -110,6 +115,11 @@ def is_number(cell: Cell) -> bool:
 
 def is_word(cell: Cell) -> bool:
     return as_number(cell) is None and tidy(cell).lower() not in NO_NUMBER
+
+
+def is_total(text: str) -> bool:
+    """Whether this cell, or the first of this line, is a word like "Total"."""
+    return _TOTAL.fullmatch(text) is not None
 
 
 def is_date(text: str) -> bool:

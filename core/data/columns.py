@@ -21,6 +21,7 @@ from chalknet.core.data.cells import (
     tidy,
 )
 from chalknet.core.data.options import Cure, Note
+from chalknet.core.data.packed import Packed
 from chalknet.core.data.table import Table
 from chalknet.core.fields import LARGEST, LONGEST_NAME, Floats, Ints
 from chalknet.core.messages import Message
@@ -40,6 +41,7 @@ def _decimal_use(mark: str, other: str) -> re.Pattern[str]:
 
 
 _DECIMAL_USE = {".": _decimal_use(".", ","), ",": _decimal_use(",", ".")}
+_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 _EITHER_WAY = re.compile(r"^[^\w\n.,]*[1-9]\d{0,2}([.,])\d{3}(?![\d.,]).*", re.MULTILINE)
 
 
@@ -48,24 +50,27 @@ class Reading:
     """One column. Each view of it is worked out when first needed."""
 
     name: str
-    cells: Cells
+    cells: Packed
     decimal: str = "."
     sampled: int = SAMPLED
-    _all_text = True
 
     @cached_property
     def sample(self) -> Cells:
-        # An odd stride, so that rows that alternate are both seen.
-        return self.cells[:: len(self.cells) // self.sampled | 1]
+        return self.cells.sample(self.sampled)
+
+    @cached_property
+    def distinct(self) -> set[Cell]:
+        return set(self.cells)
 
     @cached_property
     def joined(self) -> str:
-        """The cells that are text, a line each."""
-        try:
-            return "\n".join(self.cells)  # type: ignore[arg-type]
-        except TypeError:
-            self._all_text = False
-            return "\n".join(cell for cell in self.cells if isinstance(cell, str))
+        return self.cells.text()
+
+    @cached_property
+    def shapes(self) -> str:
+        """The few forms that the text cells take, a line each: 1,011.11 stands for 4,056.78."""
+        lines = set(self.joined.encode(errors="replace").translate(_ONES).split(b"\n"))
+        return b"\n".join([b"", *lines, b""]).decode()
 
     @cached_property
     def _units(self) -> Counter[str]:
@@ -93,14 +98,15 @@ class Reading:
 
     @cached_property
     def numbers(self) -> Floats:
-        """NaN stands wherever a cell is no usable number."""
-        values, failed = self._read_at_once() or ([np.nan] * len(self.cells), list(range(len(self.cells))))
-        numbers = np.array(values, dtype=np.float64)
-        read = {cell: as_number(cell, self.decimal) for cell in {self.cells[row] for row in failed}}
-        usable = {cell: number[0] for cell, number in read.items() if number and number[1] in ("", self.unit)}
-        numbers[failed] = [usable.get(self.cells[row], np.nan) for row in failed]
+        """NaN stands wherever a cell is no usable number. 12% is 0.12, as in a workbook."""
+        if (numbers := self.cells.floats()) is None:
+            values, failed = self._read_at_once() or ([np.nan] * len(self.cells), range(len(self.cells)))
+            numbers, odd = np.fromiter(values, np.float64, len(values)), self.cells.take(failed)
+            read = {cell: as_number(cell, self.decimal) for cell in set(odd)}
+            usable = {cell: got[0] for cell, got in read.items() if got and got[1] in ("", self.unit)}
+            numbers[list(failed)] = [usable.get(cell, np.nan) for cell in odd]
         numbers[~(np.abs(numbers) <= LARGEST)] = np.nan
-        return numbers
+        return np.round(numbers / 100, 15) if self.unit == "%" else numbers
 
     def _read_at_once(self) -> tuple[list[float], list[int]] | None:
         """As `_read_floats`, after rewriting the whole column in plain form, which is quick.
@@ -114,13 +120,13 @@ class Reading:
             before = self.unit in CURRENCIES and "\n" + self.unit in text
             text = text.replace("\n" + self.unit if before else self.unit + "\n", "\n")
         for mark in ".,\xa0\u202f".replace(self.decimal, ""):
-            if mark in text and _groups_thousands(mark, self.decimal, text):
+            if mark in text and _groups_thousands(mark, self.decimal, self.shapes):
                 text = text.replace(mark, "")
             elif mark == "." and mark in text:
                 return None
         text = text.replace(self.decimal, ".")
-        if not self.joined or not self._all_text or text.count("\n") != len(self.cells) + 1:
-            return _read_floats(self.cells) if text == original else None
+        if not self.joined or not self.cells.is_lines():
+            return _read_floats(list(self.cells)) if text == original else None
         # JSON's numbers are read several times faster again.
         if text.isascii() and not text.encode().translate(None, b"0123456789.+-eE\n"):
             with suppress(orjson.JSONDecodeError):
@@ -131,16 +137,16 @@ class Reading:
     def mixes_words(self) -> bool:
         """Whether words stand among a few numbers as categories, as in 2, 3, 4, more."""
         unread, rows = np.flatnonzero(np.isnan(self.numbers)).tolist(), len(self.cells)
-        if not len(unread) or len(set(self.cells)) > min(12, rows / 2):
+        if not len(unread) or len(set(self.sample)) > 12 or len(self.distinct) > min(12, rows / 2):
             return False
-        counts = Counter(tidy(self.cells[row]).lower() for row in unread)
+        counts = Counter(tidy(cell).lower() for cell in self.cells.take(unread))
         words = set(counts) - NO_NUMBER - {self.name.lower()}
         return any(counts[word] >= max(2, rows / 20) for word in words)
 
     @cached_property
     def coded(self) -> tuple[list[str], Ints]:
         """The categories in order, and each cell's place among them: −1 if it is missing."""
-        texts = {cell: as_text(cell) for cell in set(self.cells)}
+        texts = {cell: as_text(cell) for cell in self.distinct}
         if self.is_numeric:
             # 1 and 1.0 are one category, and 10 comes after 9.
             values = {
@@ -157,6 +163,10 @@ class Reading:
         places = {text: place for place, text in enumerate(categories)}
         codes = {cell: places.get(text, -1) for cell, text in texts.items()}  # type: ignore[arg-type]
         return categories, np.fromiter(map(codes.__getitem__, self.cells), np.int64, len(self.cells))
+
+
+def one_hot(codes: Ints, count: int) -> Floats:
+    return np.equal(codes[:, None], np.arange(count)).astype(np.float64)
 
 
 def _groups_thousands(mark: str, decimal: str, text: str) -> bool:
@@ -198,8 +208,9 @@ def read_columns(table: Table, decimal: str | None) -> list[Reading]:
     in_file = set().union(*shown)
     semicolons = table.found.get("separator") == "semicolon"
     for reading, marks in zip(numeric, shown, strict=True):
-        doubt = None if len(marks) == 1 else _EITHER_WAY.search(reading.joined)
-        if len(marks) == 1 or not doubt:
+        marked = len(marks) != 1 and any(mark in reading.joined for mark in ".,")
+        doubt = marked and _EITHER_WAY.search(reading.shapes) and _EITHER_WAY.search(reading.joined)
+        if not doubt:
             reading.decimal = "," if marks == {","} else "."
             continue
         mark = doubt[1]
@@ -216,8 +227,10 @@ def read_columns(table: Table, decimal: str | None) -> list[Reading]:
 
 def _shows(reading: Reading, mark: str, use: re.Pattern[str]) -> bool:
     # Thousands marks show the decimal mark only when there are two of them, which the sample will have met.
-    text = reading.joined if mark in reading.joined else "\n".join(map(tidy, reading.sample))
-    return use.search(text if reading.joined else "") is not None
+    if not reading.joined:
+        return False
+    sampled = "\n".join(tidy(cell) for cell in reading.sample if isinstance(cell, str))
+    return bool(use.search(sampled) or (mark in reading.joined and use.search(reading.shapes)))
 
 
 def _decimal_note(reading: Reading, cell: Cell) -> Note:

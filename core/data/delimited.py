@@ -4,14 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
-from chalknet.core.data.cells import is_number
+from chalknet.core.data.cells import Cells, is_number, is_total
 from chalknet.core.data.options import Cure, Note, Separator, listing
-from chalknet.core.data.table import Grid, check_size, count_words
-from chalknet.core.limits import LIMITS
+from chalknet.core.data.table import Grid, check_size, check_width
+from chalknet.core.data.text import LONGEST_LINE, count_words
+from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
 
 MARKS: dict[str, Separator] = {
@@ -25,7 +26,9 @@ MARKS: dict[str, Separator] = {
     "  ": "space",  # columns lined up with spaces, where a cell may hold single ones
     "\x1f": "none",
 }
-SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_LENGTH = 120, 1_500, 500_000
+SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_PIECES = 120, 1_500, 4
+# A glance takes pieces of text until it has this many lines, or this many pieces.
+GLANCE_LINES, GLANCE_PIECES = 2_000, 8
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 # Code fences, and the rules that Markdown and databases draw under a header.
@@ -47,54 +50,72 @@ class Fit:
         return self.regular + sum(map(is_number, self.cells)) / max(len(self.cells), 1)
 
 
-def split_text(text: str, separator: Separator | None) -> Grid:
-    """`text` has plain line feeds."""
-    text = text.rstrip(" \t\n,;") if text.endswith(("\n\n", ",\n", ";\n", "\t\n")) else text
-    if (count := text.count("\n")) > LIMITS.max_samples:
-        check_size(count - text.count("\n\n"), 0)
+def split_text(pieces: list[str], separator: Separator | None) -> Iterator[Grid]:
+    """A glance at the text if it is large, and then all of it."""
+    filled = _measure(pieces)
+    pieces, notes = pieces[: len(filled)], []
+    if pieces[-1].endswith(("\n\n", ",\n", ";\n", "\t\n")):
+        pieces[-1] = pieces[-1].rstrip(" \t\n,;")
     marks = [mark for mark, name in MARKS.items() if separator in (None, name)]
-    if hint := _EXCEL_HINT.match(text):
-        text, marks = text[hint.end() - 1 :], marks if separator or hint[1] not in MARKS else [hint[1]]
-    if "```" in text or "---" in text or "===" in text:
-        text = _DECORATION.sub("", text)
+    if hint := _EXCEL_HINT.match(pieces[0]):
+        pieces[0] = pieces[0][hint.end() - 1 :]
+        marks = marks if separator or hint[1] not in MARKS else [hint[1]]
 
-    lines = islice(_FILLED_LINE.finditer(text[:SAMPLE_LENGTH]), SAMPLE_LINES)
-    sample = "\n".join(line[0] for line in lines)
+    lines = _FILLED_LINE.finditer("".join(map(_undecorated, pieces[:SAMPLE_PIECES])))
+    sample = "\n".join(line[0] for line in islice(lines, SAMPLE_LINES))
     best = _choose([_fit(sample, mark) for mark in marks])
-    grid = _split(text, best.mark)
-    grid.separator = MARKS[best.mark]
-    if best.mark == "\t":
-        _close_gaps(grid, best.width)
+    found: dict[str, object] = {"format": "text", "separator": MARKS[best.mark]}
     if separator is None and best.mark == "," and re.fullmatch(r"([^,\n]*\n)?(-?\d+,\d\d+(\n|$))+", sample):
-        grid.notes.append(
-            Note(
-                "separator",
-                Message("Lines like {line} were read as two columns.", line=sample.rpartition("\n")[2]),
-                cure=Cure(Message("Read one column with decimal commas"), {"separator": "none"}),
+        message = Message("Lines like {line} were read as two columns.", line=sample.rpartition("\n")[2])
+        cure = Cure(Message("Read one column with decimal commas"), {"separator": "none"})
+        notes.append(Note("separator", message, cure=cure))
+
+    if len(pieces) > 2 * GLANCE_PIECES:
+        count = next((n for n in range(1, GLANCE_PIECES) if sum(filled[:n]) > GLANCE_LINES), GLANCE_PIECES)
+        rows = list(_split(pieces[:count], best, None))
+        # Where cells hold line breaks, there are fewer rows than lines.
+        share = min(sum(any(row) for _, row in rows) / max(sum(filled[:count]), 1), 1) if '"' in sample else 1
+        unseen = int(sum(filled[count:]) * share) - is_total(pieces[-1].rstrip().rpartition("\n")[2])
+        if share and any(filled[:count]):
+            yield Grid(rows, found, unseen=unseen)
+    yield Grid(_split(pieces, best, notes), found, notes)
+
+
+def _measure(pieces: list[str]) -> list[int]:
+    """How many lines that are not blank each piece has, as far as the last that has any."""
+    for place, piece in enumerate(pieces):
+        if len(piece) > LONGEST_LINE and "\n" not in piece[-LONGEST_LINE:-1]:
+            check_size(0, sum(map(count_words, pieces[place:])))
+            raise Refusal(
+                "file",
+                "Line {line} is too long to be a row of a table. Give each sample a line of its own.",
+                line=sum(earlier.count("\n") for earlier in [*pieces[:place], piece[:-1]]) + 1,
             )
-        )
-    return grid
+    filled = [count_words(piece, without=b' \t,;|"') for piece in pieces]
+    while len(filled) > 1 and not filled[-1]:
+        filled.pop()
+    # Blank lines take time too.
+    if (lines := sum(piece.count("\n") for piece in pieces[: len(filled) - 1])) > 5 * LIMITS.max_samples:
+        check_limit("file", "samples", lines + filled[-1])
+    return filled
 
 
-def _records(text: str, mark: str) -> "csv.Reader":  # type: ignore[name-defined]
-    if mark == "  ":
-        text, mark = re.sub(r"[ \t]{2,}|\t", "\t", _trim(text)), "\t"
-    elif mark == " ":
-        text = _trim(text.replace("\t", " ").replace("\u3000", " "))
-    elif mark in "，；":
+def _undecorated(text: str) -> str:
+    return _DECORATION.sub("", text) if "```" in text or "---" in text or "===" in text else text
+
+
+def _records(pieces: Iterable[str], mark: str) -> "csv.Reader":  # type: ignore[name-defined]
+    delimiter = {"  ": "\t", "，": ",", "；": ";"}.get(mark, mark)
+
+    def lines(text: str) -> io.StringIO:
+        if mark == "  ":
+            text = re.sub(r"[ \t]{2,}|\t", "\t", _trim(text))
+        elif mark == " ":
+            text = _trim(text.replace("\t", " ").replace("\u3000", " "))
         # Whoever types the wide mark also types the narrow one now and then.
-        narrow = chr(ord(mark) - 0xFEE0)
-        text, mark = text.replace(mark, narrow), narrow
-    return csv.reader(_lines(text), delimiter=mark, skipinitialspace=True)
+        return io.StringIO(text.replace(mark, delimiter))
 
-
-def _lines(text: str) -> Iterator[str]:
-    # StringIO takes four bytes a character, so it gets a piece at a time.
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + 2**20) + 1 or len(text)
-        yield from io.StringIO(text[start:end])
-        start = end
+    return csv.reader(chain.from_iterable(map(lines, pieces)), delimiter=delimiter, skipinitialspace=True)
 
 
 def _trim(text: str) -> str:
@@ -103,7 +124,7 @@ def _trim(text: str) -> str:
 
 def _fit(sample: str, mark: str) -> Fit:
     try:
-        rows = list(_records(sample, mark)) if mark in sample or mark in " \x1f" else []
+        rows = list(_records([sample], mark)) if mark in sample or mark in " \x1f" else []
     except csv.Error:
         rows = []
     if not rows:
@@ -144,39 +165,32 @@ def _spaced_rank(fit: Fit) -> tuple[bool, float]:
     return not any(sum(map(is_number, cell.split())) > 1 for cell in fit.cells), fit.regular
 
 
-def _split(text: str, mark: str) -> Grid:
-    count = text.count("\n") + 1
-    check_size(0, count_words(text) if mark[0] == " " else text.count(mark) + count, slack=2 * count)
-    reader = _records(text, mark)
-    grid = Grid([], [])
-    spanning, line = [], 1
+def _split(pieces: list[str], fit: Fit, notes: list[Note] | None) -> Iterator[tuple[int, Cells]]:
+    """With no `notes` the text goes on after these pieces, so its last cell may be cut short."""
+    reader = _records(map(_undecorated, pieces), fit.mark)
+    spanning, line, last = [], 1, 0
     try:
         for row in reader:
-            grid.rows.append(tuple(row))
-            grid.lines.append(line)
+            if len(row) > fit.width:
+                check_width(len(row))
+                if fit.mark == "\t" and len(row) - row.count("") == fit.width:
+                    row = list(filter(None, row))  # a doubled tab stands for one
+            yield line, row
             if reader.line_num > line:
                 spanning.append(line)
-            line = reader.line_num + 1
+            last, line = line, reader.line_num + 1
     except csv.Error:
         raise _unclosed(line) from None
-    if spanning and spanning[-1] == grid.lines[-1] and text.count('"') % 2:
-        raise _unclosed(spanning[-1])
-    if spanning:
+    if spanning and notes is not None:
+        if spanning[-1] == last and sum(piece.count('"') for piece in pieces) % 2:
+            raise _unclosed(last)
         message = Message(
             "A quoted cell runs over several lines, from line {lines}.", lines=listing(spanning)
         )
-        grid.notes.append(Note("line_breaks", message, spanning))
-    return grid
+        notes.append(Note("line_breaks", message, spanning))
 
 
 def _unclosed(line: int) -> Refusal:
     return Refusal(
         "file", "A cell on line {line} never ends. Close its quotation mark, or shorten it.", line=line
     )
-
-
-def _close_gaps(grid: Grid, width: int) -> None:
-    """Where a doubled tab makes a row too long, it stands for one."""
-    for index, row in enumerate(grid.rows):
-        if len(row) > width and len(row) - row.count("") == width:
-            grid.rows[index] = tuple(cell for cell in row if cell != "")

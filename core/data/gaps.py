@@ -20,6 +20,9 @@ TOO_LONG = N_("Rows left out because “{name}” holds a text as long as “{ce
 UNKNOWN = N_(
     "Rows left out because “{name}” holds “{cell}”, which the model never saw: {count:,}, on line {lines}."
 )
+_UNIT = N_("The numbers in “{name}” were read without their unit, {unit}.")
+_PER_CENT = N_("The percentages in “{name}” were read as fractions: 50% is 0.5.")
+_BLANK = NO_NUMBER - {"inf", "-inf"}
 _CODES = {NOT_A_NUMBER: "not_a_number", TOO_LONG: "too_long", UNKNOWN: "unknown_category"}
 
 
@@ -39,31 +42,20 @@ def usable_rows(table: Table, faults: list[tuple[Reading, Flags, str]]) -> Flags
     usable, names = ~ragged, []
     for reading, faulty, template in faults:
         rows = np.flatnonzero(faulty & ~ragged).tolist()
-        blank = {
-            cell: tidy(cell).lower() in NO_NUMBER - {"inf", "-inf"}
-            for cell in {reading.cells[row] for row in rows}
-        }
+        cells = reading.cells.take(rows)
+        blank = {cell: tidy(cell).lower() in _BLANK for cell in set(cells)}
         empty = np.zeros_like(faulty)
-        empty[rows] = [blank[reading.cells[row]] for row in rows]
+        empty[rows] = [blank[cell] for cell in cells]
         if empty.any():
             names.append(reading.name)
         if (odd := faulty & ~ragged & ~empty).any():
-            report(
-                _CODES[template],
-                template,
-                odd,
-                name=reading.name,
-                cell=shorten(tidy(reading.cells[int(odd.argmax())])),
-            )
+            example = shorten(tidy(next(cell for cell in cells if not blank[cell])))
+            report(_CODES[template], template, odd, name=reading.name, cell=example)
         missing |= empty
         usable &= ~faulty
         if reading.unit and template == NOT_A_NUMBER:
-            message = Message(
-                "The numbers in “{name}” were read without their unit, {unit}.",
-                name=reading.name,
-                unit=reading.unit,
-            )
-            table.notes.append(Note("unit", message))
+            said = _PER_CENT if reading.unit == "%" else _UNIT
+            table.notes.append(Note("unit", Message(said, name=reading.name, unit=reading.unit)))
     report("missing", _MISSING, missing, names=listing(names))
     if not usable.any():
         reason = next(note.message for note in reversed(table.notes) if note.lines)

@@ -5,41 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from chalknet.core.data.cells import tidy
-from chalknet.core.data.columns import Reading, read_columns
+from chalknet.core.data.columns import Reading, one_hot, read_columns
 from chalknet.core.data.files import read_table
 from chalknet.core.data.gaps import NOT_A_NUMBER, TOO_LONG, Flags, usable_rows
-from chalknet.core.data.options import Cure, ImportOptions, Note, Task, listing, shorten
-from chalknet.core.data.roles import WHY, Role, Use, assign_roles, choose_task, with_role
+from chalknet.core.data.options import ImportOptions, Note, Task, listing
+from chalknet.core.data.preview import Preview, preview_of
+from chalknet.core.data.roles import Use, assign_roles, choose_task, with_role
 from chalknet.core.data.table import Table, fold, not_a_table
-from chalknet.core.fields import Floats, Ints, Label
-from chalknet.core.limits import check_limit
+from chalknet.core.fields import Ints, Label
+from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
 from chalknet.core.samples import Column, Data
-
-PREVIEWED = 8
-
-
-@dataclass
-class ColumnPreview:
-    name: str
-    number: int
-    role: Role
-    why: Message
-    numeric: bool
-    cells: list[str]
-
-
-@dataclass
-class Preview:
-    """How a file was read. `file` holds its format and the options that were given or worked out."""
-
-    columns: list[ColumnPreview]
-    notes: list[Note]
-    file: dict[str, object]
-    rows: int
-    task: Task | None = None
-    kept: int = 0
 
 
 @dataclass
@@ -61,7 +37,25 @@ class Unusable(Refusal):
 
 def import_data(content: bytes, options: ImportOptions | None = None) -> Imported:
     options = options or ImportOptions()
-    table = read_table(content, options)
+    return _import(read_table(content, options, lambda glance: _foresee(glance, options)), options)
+
+
+def _foresee(glance: Table, options: ImportOptions) -> None:
+    """Import a large table's first rows as a trial, to learn at once if the whole is past a limit."""
+    try:
+        _import(glance, options)
+    except Unusable as refusal:
+        if "limit" in refusal.message.values:  # later rows may yet mend any other fault
+            judged = Refusal(
+                refusal.field,
+                "{reason} This was judged from the first {count:,} rows.",
+                reason=refusal.message,
+                count=len(glance.lines),
+            )
+            raise Unusable(judged, refusal.preview) from None
+
+
+def _import(table: Table, options: ImportOptions) -> Imported:
     readings = read_columns(table, options.decimal)
     if not _looks_like_samples(table, readings) and not (options.target or options.categories):
         raise not_a_table()
@@ -74,14 +68,10 @@ def import_data(content: bytes, options: ImportOptions | None = None) -> Importe
     except Refusal as refusal:
         if _is_untidy(table) and options == ImportOptions(name=options.name):
             raise not_a_table() from None
-        raise Unusable(refusal, _preview(table, uses)) from None
-    preview = _preview(table, uses)
+        raise Unusable(refusal, preview_of(table, uses)) from None
+    preview = preview_of(table, uses)
     preview.task, preview.kept = task, int(kept.sum())
     return Imported(data, preview, np.array(table.lines)[kept].tolist())
-
-
-def one_hot(codes: Ints, count: int) -> Floats:
-    return np.equal(codes[:, None], np.arange(count)).astype(np.float64)
 
 
 def _looks_like_samples(table: Table, readings: list[Reading]) -> bool:
@@ -110,11 +100,9 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
         worded += targets
     for use in worded:
         # Count before sorting or coding anything: a column may have a category for every row.
-        if len(set(use.reading.cells)) > 5_000:
-            check_limit(
-                *(("target", "outputs") if use.role == "target" else ("categories", "inputs")),
-                len(set(use.reading.cells)),
-            )
+        option, what = ("target", "outputs") if use.role == "target" else ("categories", "inputs")
+        if len(use.reading.distinct) > 5 * max(LIMITS.max_inputs, LIMITS.max_outputs):
+            check_limit(option, what, len(use.reading.distinct))
     texts = {use.reading.name for use in worded}
     kept = usable_rows(
         table,
@@ -125,11 +113,12 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
             for reading in (use.reading for use in inputs + targets)
         ],
     )
-    count = int(kept.sum())
+    count = int(kept.sum()) * table.rows // len(kept)
 
     fields: dict[str, Any] = {}
     if as_labels:
         fields["labels"] = _labels(targets[0].reading, kept, targets[0].reading.name in texts, table.notes)
+        check_limit("target", "cells", len(set(fields["labels"])) * count)
     elif targets:
         check_limit("target", "outputs", len(targets))
         fields["targets"] = np.column_stack([use.reading.numbers[kept] for use in targets])
@@ -176,71 +165,25 @@ def _categories(reading: Reading, kept: Flags, notes: list[Note]) -> tuple[list[
     return categories, places
 
 
+def _as_label(number: float) -> Label:
+    """A number that is too large for JavaScript to hold exactly is given as text."""
+    if abs(number) >= 2**53:
+        return repr(number)
+    return int(number) if number.is_integer() else number
+
+
 def _labels(reading: Reading, kept: Flags, worded: bool, notes: list[Note]) -> list[Label]:
     classes: list[Any]
     if worded:
         classes, places = _categories(reading, kept, notes)
     else:
         values, places = np.unique(reading.numbers[kept], return_inverse=True)
-        classes = [
-            int(value)
-            if value.is_integer() and abs(value) < 2**53
-            else value
-            if abs(value) < 2**53
-            else repr(value)
-            for value in values.tolist()
-        ]
+        classes = [_as_label(value) for value in values.tolist()]
     if len(classes) == 1 < len(places):
         message = Message(
             "Every sample has the same “{name}”, so it may be the wrong target.", name=reading.name
         )
         notes.append(Note("one_class", message))
     check_limit("target", "outputs", len(classes))
-    check_limit("target", "cells", len(classes) * len(places))
     labels: list[Label] = np.array(classes, dtype=object)[places].tolist()
     return labels
-
-
-def _preview(table: Table, uses: list[Use]) -> Preview:
-    columns, notes = [], []
-    for number, use in enumerate(uses, 1):
-        reading, why = use.reading, Message(WHY[use.why])
-        cells = [shorten(tidy(cell), 80) for cell in reading.cells[:PREVIEWED]]
-        columns.append(ColumnPreview(reading.name, number, use.role, why, reading.is_numeric, cells))
-        if use.role == "ignored" and use.why != "chosen":
-            notes.append(
-                Note("ignored", Message("“{name}” is not an input. {why}", name=reading.name, why=why))
-            )
-        elif use.role == "category" and use.why != "chosen":
-            message = Message(
-                "“{name}” was coded as an input of 0 or 1 for each of: {words}.",
-                name=reading.name,
-                words=listing(reading.coded[0]),
-            )
-            notes.append(Note("one_hot", message))
-        elif use.why == "series":
-            notes.append(
-                Note(
-                    "series",
-                    Message(
-                        "“{name}” was read as a series, to be predicted from its past.", name=reading.name
-                    ),
-                )
-            )
-        elif number == 1 and use.why == "numbers" and len(uses) > 3 and _may_be_case_numbers(reading):
-            message = Message(
-                "“{name}” is an input, but may hold case numbers, which teach nothing.", name=reading.name
-            )
-            notes.append(
-                Note("case_numbers", message, cure=Cure(Message("Leave it out"), {"ignore": [reading.name]}))
-            )
-    return Preview(columns, table.notes + notes, table.found, len(table.lines))
-
-
-def _may_be_case_numbers(reading: Reading) -> bool:
-    numbers = reading.numbers[:1000]
-    return (
-        len(numbers) >= 20
-        and bool((numbers % 1 == 0).all() and numbers.min() >= 10_000)
-        and len(set(numbers)) > 0.8 * len(numbers)
-    )

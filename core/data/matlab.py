@@ -3,15 +3,17 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from chalknet.core.data.matrices import Variables
+from chalknet.core.data.matrices import INPUTS_ONLY, Variables
 from chalknet.core.data.options import Note, listing, shorten
-from chalknet.core.data.table import check_size, count_words, not_a_table
+from chalknet.core.data.table import not_a_table
+from chalknet.core.data.text import count_words, in_pieces
 from chalknet.core.fields import Floats, as_matrix
-from chalknet.core.limits import LIMITS
+from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
 
 MOST_STATEMENTS = 5_000
@@ -30,12 +32,11 @@ _ASSIGNMENT = re.compile(
 _WORDS = re.compile(
     r"%\{[ \t]*\n(?s:.*?)(?:%\}|\Z)|%.*|#.*|\.\.\..*\n?|'(?<![\w\])}.']')(?:[^'\n]|'')*+'|\"[^\"\n]*\""
 )
-_BOUNDARY = re.compile(r"[\[\]{}();,\n]")
-_BRACKET = re.compile(r"[\[\]{}()]")
+_BRACKETS = "[]{}()"
 _OCTAVE = re.compile(
     r"^# name: (\w+)\n# type: (?:bool )?matrix\n# rows: \d+\n# columns: \d+\n([^#]*)", re.MULTILINE
 )
-_WIDE = str.maketrans("，；［］（）＝：−’‘\xa0\u3000", ",;[]()=:-''  ")
+_WIDE = dict(zip("，；［］（）＝：−’‘\xa0\u3000", ",;[]()=:-''  ", strict=True))
 _CONTINUED = "\v"  # stands for a line end after "...", so that lines keep their numbers
 
 
@@ -44,17 +45,17 @@ class NotPlain(ValueError):
 
 
 def is_matlab(text: str) -> bool:
-    head = text[:20_000].translate(_WIDE)
+    head = _narrow(text[:20_000])
     return bool(_START.search(head)) or (head.startswith("# Created by Octave") and "# name: " in head)
 
 
-def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
-    """The variables that `text` sets. One that is not a plain matrix holds a refusal, in case it is used."""
+def parse_matlab(pieces: list[str]) -> tuple[Variables, list[Note]]:
+    """The variables that the text sets. Any but a plain matrix holds a refusal, in case it is used."""
+    text = "".join(piece if piece.isascii() else _narrow(piece) for piece in pieces)
     if text.startswith("# Created by Octave"):
         text = _OCTAVE.sub(r"\1 = [\n\n\n\n\2]\n", text)
-    text = text if text.isascii() else text.translate(_WIDE)
-    check_size(text.count("\n") // 2, 0)
-    text = _WORDS.sub(_without_words, text, count=LIMITS.max_samples)
+    if any(mark in text for mark in "%#'\"") or "..." in text:
+        text = _WORDS.sub(_without_words, text, count=LIMITS.max_samples)
 
     parser, skipped = Parser(), []
     for line, statement in _statements(text):
@@ -67,7 +68,9 @@ def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
         try:
             if part or name.startswith("["):
                 raise NotPlain(statement)
-            parser.variables[name] = parser.value(expression, line)
+            parser.variables[name] = parser.value(
+                expression, line, may_hold_target=name.lower() not in INPUTS_ONLY
+            )
         except NotPlain as error:
             skipped.append(line)
             refusal = Refusal(
@@ -87,12 +90,18 @@ def parse_matlab(text: str) -> tuple[Variables, list[Note]]:
 def matrix(value: ArrayLike) -> Floats:
     """A matrix from MATLAB text, nested lists or an array. A number is 1 × 1, and a flat list is one row."""
     if isinstance(value, str):
-        found = parse_matlab(f"ans = {value}")[0].get("ans")
+        found = parse_matlab([f"ans = {value}"])[0].get("ans")
         if not isinstance(found, np.ndarray):
             raise found or not_a_table()
         return as_matrix(found)
     flat = np.isscalar(value) or (isinstance(value, list | tuple) and all(map(np.isscalar, value)))
     return as_matrix(np.atleast_2d(value) if flat or hasattr(value, "ndim") else value)
+
+
+def _narrow(text: str) -> str:
+    for wide, narrow in _WIDE.items():
+        text = text.replace(wide, narrow)
+    return text
 
 
 def _without_words(found: re.Match[str]) -> str:
@@ -105,13 +114,13 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
     start = place = depth = steps = 0
     line = 1
     text += "\n"
-    while found := (_BRACKET if depth else _BOUNDARY).search(text, place):
-        place, steps = found.end(), steps + 1
+    while (found := _next_mark(text, place, inside=depth > 0)) >= 0:
+        place, steps = found + 1, steps + 1
         if steps > 4 * MOST_STATEMENTS:
             raise Refusal("file", "This is a long program, not a few matrices. Save them in a .mat file.")
-        if found[0] in "[{(":
+        if text[found] in "[{(":
             depth += 1
-        elif found[0] in "]})":
+        elif text[found] in "]})":
             depth = max(depth - 1, 0)
         else:
             if statement := text[start : place - 1].strip().lstrip("> "):
@@ -122,6 +131,16 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         raise Refusal("file", "A bracket opened on line {line} is never closed. Close it.", line=line)
 
 
+def _next_mark(text: str, start: int, inside: bool) -> int:
+    """The place of the next bracket, or also of a statement's end if not `inside` one; or else −1."""
+    marks, length = _BRACKETS if inside else _BRACKETS + ";,\n", 256
+    while start < len(text):
+        if places := [place for mark in marks if (place := text.find(mark, start, start + length)) >= 0]:
+            return min(places)
+        start, length = start + length, min(4 * length, 2**20)
+    return -1
+
+
 class Parser:
     """Reads right-hand sides. It counts every number made, to keep ranges and copies within the limits."""
 
@@ -130,7 +149,7 @@ class Parser:
         self.cells = 0
         self.pieces = 0
 
-    def value(self, expression: str, line: int) -> Floats:
+    def value(self, expression: str, line: int, may_hold_target: bool) -> Floats:
         body = expression.rstrip("' ")
         turns = expression.count("'", len(body))
         body = body.removesuffix(".") if turns else body
@@ -138,12 +157,14 @@ class Parser:
             body = body[1:-1]
         elif len(_close_ranges(body[:200]).split()) != 1 or (turns and ":" in body):
             raise NotPlain(expression)
-        if _BRACKET.search(body):
+        if any(bracket in body for bracket in _BRACKETS):
             raise NotPlain(expression)
-        body = _close_ranges(body).replace(",", " ").replace(";", "\n")
-        self._spend(count_words(body))
-        check_size(body.count("\n") // 2, 0)
-        rows = [self._row(words, line) for text in body.split("\n") if (words := text.split())]
+        body = (_close_ranges(body) if ":" in body else body).replace(",", " ").replace(";", "\n")
+        cells = sum(map(count_words, in_pieces(body)))
+        self._spend(cells)
+        lines = [text for text in body.split("\n", 4 * LIMITS.max_samples) if text and not text.isspace()]
+        _check_shape(len(lines), cells, may_hold_target)
+        rows = [self._row(text) for text in lines]
         if not rows:
             raise NotPlain(expression)
         for number, row in enumerate(rows, 1):
@@ -159,15 +180,15 @@ class Parser:
                 )
         return np.concatenate(rows).T if turns % 2 else np.concatenate(rows)
 
-    def _row(self, words: list[str], line: int) -> Floats:
-        try:
-            if "_" not in "".join(words):
-                return np.array([words], dtype=np.float64)
-        except ValueError:
-            pass
+    def _row(self, text: str) -> Floats:
+        if "_" not in text:
+            with suppress(ValueError):
+                numbers = [np.array([piece.split()], np.float64) for piece in in_pieces(text)]
+                return numbers[0] if len(numbers) == 1 else np.concatenate(numbers, axis=1)
+        words = text.split(None, MOST_PIECES)
         self.pieces += len(words)
         if self.pieces > MOST_PIECES:
-            raise NotPlain(next(word for word in words if not _is_plain(word)))
+            raise NotPlain(next((word for word in words if not _is_plain(word)), text))
         pieces = [self._piece(word) for word in words]
         if len({len(piece) for piece in pieces}) > 1:
             raise NotPlain(" ".join(words))
@@ -198,7 +219,18 @@ class Parser:
 
     def _spend(self, cells: int) -> None:
         self.cells += cells
-        check_size(0, self.cells, slack=2 * LIMITS.max_samples)
+        if self.cells > LIMITS.max_cells + 2 * LIMITS.max_samples:  # room for targets
+            check_limit("file", "cells", self.cells)
+
+
+def _check_shape(rows: int, cells: int, may_hold_target: bool) -> None:
+    """Refuse a matrix that is too large whichever way its samples run."""
+    width, samples = sorted((rows, cells // max(rows, 1)))
+    check_limit("file", "samples", samples)
+    if width > max(LIMITS.max_inputs + 1, LIMITS.max_outputs):
+        check_limit("file", "inputs", width)
+    if cells - samples * may_hold_target > LIMITS.max_cells:
+        check_limit("file", "cells", cells)
 
 
 def _close_ranges(text: str) -> str:

@@ -1,11 +1,13 @@
 """MATLAB variables as a table: which are the inputs and the targets, and which way their samples run."""
 
+from array import array
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chalknet.core.data.options import Cure, FileOptions, Note, listing, shorten
+from chalknet.core.data.packed import Packed
 from chalknet.core.data.table import Table, check_width, not_a_table
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_, Message, Refusal
@@ -24,6 +26,8 @@ PAIRS = {
     "features": ("labels", "classes"),
     "meas": ("species",),
 }
+# Any other matrix that stands alone is a table, whose last column may be the target.
+INPUTS_ONLY = ("p", "inputs")
 
 
 def join_variables(variables: Variables, options: FileOptions, width: int | None = None) -> Table:
@@ -58,14 +62,18 @@ def join_variables(variables: Variables, options: FileOptions, width: int | None
         )
     check_limit("file", "samples", count)
     check_width(sum(map(len, signals)))
+    if len(signals) == 2:
+        check_limit("file", "cells", signals[0].size)
 
     usable = [name for name, value in variables.items() if isinstance(value, np.ndarray)]
     table = Table([], [], list(range(1, count + 1)), named=False)
     table.found = {"variables": names, "all_variables": usable, "samples": way}
     for name, block in zip(names, signals, strict=True):
         table.names += [name] if len(block) == 1 else [f"{name}({row + 1})" for row in range(len(block))]
-        table.columns += [_cells(row) for row in block]
-    if len(names) == 2 or names[0].lower() in ("p", "inputs"):
+        table.columns += [
+            Packed(list(row) if row.dtype == object else array("d", row.tobytes())) for row in block
+        ]
+    if len(names) == 2 or names[0].lower() in INPUTS_ONLY:
         table.targets = len(signals[1]) if len(names) == 2 else 0
     if options.samples is None and (way == "rows" or table.targets is None) and min(matrices[0].shape) > 1:
         template, label, other = (
@@ -81,14 +89,6 @@ def join_variables(variables: Variables, options: FileOptions, width: int | None
         )
         table.notes.append(Note("variables", message))
     return table
-
-
-def _cells(row: Array) -> list[Any]:
-    cells: list[Any] = row.tolist()
-    if row.dtype != object:
-        for place in np.flatnonzero(np.isnan(row)):
-            cells[place] = "NaN"
-    return cells
 
 
 def _choose(variables: Variables, inputs_only: bool) -> list[str]:
@@ -112,7 +112,7 @@ def _choose(variables: Variables, inputs_only: bool) -> list[str]:
         key=lambda name: (arrays[name].dtype != object, arrays[name].size, "target" not in name.lower()),
     )
     fitting = [
-        name for name, array in arrays.items() if name != first and max(array.shape) in arrays[first].shape
+        name for name, value in arrays.items() if name != first and max(value.shape) in arrays[first].shape
     ]
     if inputs_only or not fitting:
         return [first]

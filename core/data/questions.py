@@ -7,16 +7,15 @@ from typing import Self
 import numpy as np
 from pydantic import Base64Bytes, Field, model_validator
 
-from chalknet.core.data.columns import Reading, read_columns
+from chalknet.core.data.columns import Reading, one_hot, read_columns
 from chalknet.core.data.files import read_table
 from chalknet.core.data.gaps import NOT_A_NUMBER, UNKNOWN, Flags, usable_rows
-from chalknet.core.data.importer import one_hot
 from chalknet.core.data.options import FileOptions, Note, listing
 from chalknet.core.data.roles import suggest_role
 from chalknet.core.data.table import Table, fold, unnamed
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.limits import check_limit
-from chalknet.core.messages import Message, Refusal
+from chalknet.core.messages import N_, Message, Refusal
 from chalknet.core.model import Model
 from chalknet.core.samples import Column
 
@@ -56,11 +55,17 @@ class Questions:
 def read_questions(model: Model, content: bytes, options: FileOptions | None = None) -> Questions:
     options = options or FileOptions()
     columns = model.columns or [Column(name=unnamed(place)) for place in range(model.inputs)]
-    table = read_table(content, options, {fold(column.name) for column in columns}, len(columns))
-    check_limit("file", "samples", len(table.lines))
-    check_limit("file", "cells", len(table.lines) * model.inputs)
+
+    def check_cells(table: Table) -> None:
+        check_limit("file", "cells", table.rows * model.inputs)
+
+    table = read_table(content, options, check_cells, {fold(column.name) for column in columns}, len(columns))
+    check_cells(table)
     readings = read_columns(table, options.decimal)
     sources = [readings[place] for place in _match(table, readings, columns, model)]
+    if not table.named and model.columns:
+        for source, column in zip(sources, model.columns, strict=True):
+            source.name = column.name
 
     codes = {
         place: _recode(sources[place], column.categories)
@@ -140,15 +145,10 @@ def _match(table: Table, readings: list[Reading], columns: list[Column], model: 
         )
     places = places[: len(names)]
     if len(readings) > len(names) or (len(names) > 1 and (table.named or not made_up)):
-        used = listing([table.names[place] for place in places])
-        table.notes.append(
-            Note(
-                "order",
-                Message(
-                    "The columns were matched by their order: {used} as {names}.",
-                    used=used,
-                    names=listing(names),
-                ),
-            )
-        )
+        if table.named or len(readings) > len(names):
+            used = listing([table.names[place] for place in places])
+            template = N_("The columns were matched by their order: {used} as {names}.")
+        else:
+            used, template = "", N_("The table has no header, so its columns were taken to be: {names}.")
+        table.notes.append(Note("order", Message(template, used=used, names=listing(names))))
     return places

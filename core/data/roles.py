@@ -113,7 +113,7 @@ def suggest_role(reading: Reading, place: int, table: Table) -> tuple[Role, str]
         return "ignored", "empty"
     if reading.has_dates:
         return "ignored", "dates"
-    different = len(set(reading.cells))
+    different = len(reading.distinct)
     if different > max(rows / 2, 20):
         return "ignored", "names"
     categories, codes = reading.coded
@@ -122,7 +122,9 @@ def suggest_role(reading: Reading, place: int, table: Table) -> tuple[Role, str]
     # A few samples may well have a class each, so the last column gets the benefit of the doubt.
     if len(categories) == (codes >= 0).sum() > 2 and place < len(table.names) - 1:
         return "ignored", "names"
-    return ("category", "words") if len(categories) <= MOST_CATEGORIES else ("ignored", "many")
+    # In a glance, words that are still turning up may be too many in the end.
+    growing = table.unseen and len(np.unique(codes[: rows // 2])) < len(np.unique(codes))
+    return ("ignored", "many") if growing or len(categories) > MOST_CATEGORIES else ("category", "words")
 
 
 def _is_whole(numbers: np.ndarray) -> bool:

@@ -1,24 +1,29 @@
 """A grid of cells as a file holds it, and the table of named columns that is found in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from chalknet.core.data.cells import Cell, Cells
-from chalknet.core.data.options import Note, Separator, listing, shorten
+from chalknet.core.data.cells import Cells
+from chalknet.core.data.options import Note, listing, shorten
+from chalknet.core.data.packed import Packed
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
 
-# Room for titles, a header and totals around a table that is just within the limits.
+# Room for titles above a table, and for columns beside it that are not used.
 MARGIN = 100
 
 
 @dataclass
 class Grid:
-    """Rows of any length, each with its line number in the file."""
+    """Rows of any length, each after its line number in the file. `notes` is whole once they are read.
 
-    rows: list[tuple[Cell, ...]]
-    lines: list[int]
-    separator: Separator | None = None
+    A glance at a large file holds only its first rows, and `unseen` says how many follow.
+    """
+
+    rows: Iterable[tuple[int, Cells]]
+    found: dict[str, object]
     notes: list[Note] = field(default_factory=list)
+    unseen: int = 0
 
 
 @dataclass
@@ -26,7 +31,7 @@ class Table:
     """Columns of equal length with different names. `found` holds the options that the file was read by."""
 
     names: list[str]
-    columns: list[Cells]
+    columns: list[Packed]
     lines: list[int]
     named: bool
     notes: list[Note] = field(default_factory=list)
@@ -35,6 +40,12 @@ class Table:
     ragged: list[int] = field(default_factory=list)
     # MATLAB variables say for themselves how many of the last columns are targets.
     targets: int | None = None
+    unseen: int = 0
+
+    @property
+    def rows(self) -> int:
+        """How many rows the file's table has, seen or not."""
+        return len(self.lines) + self.unseen
 
     def find(self, option: str, wanted: list[str]) -> list[int]:
         """The places of columns given by name or by number from 1, singly or with commas between."""
@@ -65,17 +76,10 @@ def unnamed(place: int) -> str:
     return f"column {place + 1}"
 
 
-def count_words(text: str) -> int:
-    """As len(text.split()), without the memory for the words."""
-    flags = text.encode(errors="replace").translate(bytes(byte > 32 for byte in range(256)))
-    return flags.count(b"\0\1") + 1
-
-
-def check_size(rows: int, cells: int, slack: int = 0) -> None:
-    """Refuse a file that is plainly too large. `slack` allows for cells that will not be inputs."""
-    if rows > LIMITS.max_samples + MARGIN:
-        check_limit("file", "samples", rows)
-    if cells > LIMITS.max_cells + slack + MARGIN:
+def check_size(rows: int, cells: int) -> None:
+    """Refuse a table that is too large even if two of its columns are no inputs."""
+    check_limit("file", "samples", rows)
+    if cells > LIMITS.max_cells + 2 * rows:
         check_limit("file", "cells", cells)
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from chalknet.core.data.questions import read_questions
-from chalknet.core.export import code, graph, report, sheets, snippets
-from chalknet.core.export.work import FilmedRun, Work
+from chalknet.core.experiment import Experiment
+from chalknet.core.export import code, graph, sheets, snippets
+from chalknet.core.export.work import Work
 from chalknet.core.kernels.state import Progress, make_progress
 from chalknet.core.messages import N_, Message, Refusal
 from chalknet.core.model import Model
@@ -34,15 +35,15 @@ class Format:
     write: Callable[[Work, Reader], str | bytes]
     why_not: Callable[[str], Message | None] = lambda kind: None
 
-    def run_for(self, work: Work) -> FilmedRun | None:
-        """The run that has to be finished before this format can be written, if any."""
+    def to_train(self, work: Work) -> Experiment | None:
+        """The experiment that has to be trained before this format can be written, if any."""
         if self.needs is None or getattr(work, self.needs) is not None:
             return None
         if work.experiment is None:
             raise Refusal(
                 self.needs, "This format needs this field, or else an experiment to train. Give one of them."
             )
-        return FilmedRun(work.experiment)
+        return work.experiment
 
     def file(self, work: Work, reader: Reader) -> bytes:
         written = self.write(work, reader)
@@ -61,6 +62,12 @@ def _predictions(work: Work, reader: Reader) -> bytes:
         return sheets.answers_csv(questions, model, model.predict(questions.inputs, reader.progress))
     data = work.samples()
     return sheets.predictions_csv(data, model, model.predict(data.inputs, reader.progress))
+
+
+def _report(work: Work, reader: Reader) -> str:
+    from chalknet.core.export.report import to_html  # it loads every rule, which no other format needs
+
+    return to_html(work, reader.language, reader.translate, reader.progress)
 
 
 CSV, TEXT = "text/csv; charset=utf-8", "text/plain; charset=utf-8"
@@ -106,7 +113,7 @@ FORMATS = {
         "report.html",
         "text/html; charset=utf-8",
         "model",
-        lambda work, reader: report.to_html(work, reader.language, reader.translate, reader.progress),
+        _report,
     ),
     "curl": Format(
         N_("curl command"),

@@ -11,8 +11,10 @@ from chalknet.core.fields import Floats, Label
 from chalknet.core.model import Model, Prediction
 from chalknet.core.samples import Column, Data
 
-# A column's name, and its cells as they will be written.
-Written = tuple[str, list[str]]
+# A column's name, with its numbers or else its cells as they will be written.
+Written = tuple[str, Floats | list[str]]
+
+BATCH_CELLS = 20_000
 
 
 def samples_csv(data: Data) -> bytes:
@@ -21,9 +23,7 @@ def samples_csv(data: Data) -> bytes:
 
 
 def errors_csv(epochs: Sequence[int], curves: dict[str, Floats]) -> bytes:
-    return _csv(
-        [("epoch", list(map(str, epochs))), *((name, _numbers(errors)) for name, errors in curves.items())]
-    )
+    return _csv([("epoch", list(map(str, epochs))), *curves.items()])
 
 
 def predictions_csv(data: Data, model: Model, answers: Prediction) -> bytes:
@@ -36,17 +36,20 @@ def answers_csv(questions: Questions, model: Model, answers: Prediction) -> byte
     for reading in questions.readings:
         # Columns that are no input, such as case numbers, are copied to the letter.
         if reading.is_numeric and any(reading is source for source in questions.sources):
-            cells = _numbers(reading.numbers)
-            for row in np.flatnonzero(np.isnan(reading.numbers)).tolist():
-                cells[row] = _copied(tidy(reading.cells[row]))
+            unread = np.flatnonzero(np.isnan(reading.numbers)).tolist()
+            texts = _numbers(reading.numbers) if unread else []
+            for row, cell in zip(unread, reading.cells.take(unread), strict=True):
+                texts[row] = _copied(tidy(cell))
+            columns.append((reading.name, texts or reading.numbers))
         else:
-            written = {cell: _copied(tidy(cell)) for cell in set(reading.cells)}
-            cells = [written[cell] for cell in reading.cells]
-        columns.append((reading.name, cells))
+            written = {cell: _copied(tidy(cell)) for cell in reading.distinct}
+            columns.append((reading.name, [written[cell] for cell in reading.cells]))
     for name, cells in _answer_columns(model, answers):
-        spread = np.full(len(questions.kept), "", dtype=object)
-        spread[questions.kept] = cells
-        columns.append((name, spread.tolist()))
+        if not questions.kept.all():
+            spread = np.full(len(questions.kept), "", dtype=object)
+            spread[questions.kept] = _texts(cells)
+            cells = spread.tolist()
+        columns.append((name, cells))
     return _csv(columns)
 
 
@@ -66,37 +69,41 @@ def _sample_columns(data: Data) -> list[Written]:
         block = data.inputs[:, start : start + column.width]
         start += column.width
         if not column.categories:
-            columns.append((column.name, _numbers(block[:, 0])))
+            columns.append((column.name, block[:, 0]))
         elif np.isin(block, (0, 1)).all() and (block.sum(axis=1) == 1).all():
             columns.append(
                 (column.name, _labels([column.categories[place] for place in block.argmax(axis=1)]))
             )
         else:
             columns += [
-                (f"{column.name}={name}", _numbers(cells))
+                (f"{column.name}={name}", cells)
                 for name, cells in zip(column.categories, block.T, strict=True)
             ]
     if data.labels is not None:
         columns.append(((data.target_columns or ["class"])[0], _labels(data.labels)))
     elif data.targets is not None and not data.series:
-        columns += zip(target_names(data, data.targets.shape[1]), map(_numbers, data.targets.T), strict=True)
+        columns += zip(target_names(data, data.targets.shape[1]), data.targets.T, strict=True)
     return columns
 
 
 def _answer_columns(model: Model, answers: Prediction) -> list[Written]:
     if answers.clusters is not None:
         return [("cluster", list(map(str, answers.clusters)))]
-    outputs = [_numbers(output) for output in answers.outputs.T]
+    outputs = answers.outputs.T
     if answers.labels is None or model.classes is None:
         return [
             (f"predicted {name}", cells)
             for name, cells in zip(target_names(model, len(outputs)), outputs, strict=True)
         ]
-    scores = [
+    scores: list[Written] = [
         (f"output for {label}", cells)
         for label, cells in zip(model.classes[-len(outputs) :], outputs, strict=True)
     ]
     return [*scores, (f"predicted {(model.target_columns or ['class'])[0]}", _labels(answers.labels))]
+
+
+def _texts(cells: Floats | list[str]) -> list[str]:
+    return cells if isinstance(cells, list) else _numbers(cells)
 
 
 def _numbers(values: Floats) -> list[str]:
@@ -125,6 +132,10 @@ def _quoted(text: str) -> str:
 
 def _csv(columns: list[Written]) -> bytes:
     # Excel reads a file as UTF-8 only if it has a byte-order mark.
-    header = [_text(name) for name, _ in columns]
-    rows = map(",".join, zip(*(cells for _, cells in columns), strict=True))
-    return "\r\n".join([",".join(header), *rows, ""]).encode("utf-8-sig", errors="replace")
+    pieces = [",".join(_text(name) for name, _ in columns).encode("utf-8-sig", errors="replace")]
+    # A batch of rows at a time, so that other threads never wait long.
+    batch = BATCH_CELLS // len(columns) + 100
+    for start in range(0, len(columns[0][1]), batch):
+        rows = zip(*(_texts(cells[start : start + batch]) for _, cells in columns), strict=True)
+        pieces.append("\r\n".join(map(",".join, rows)).encode(errors="replace"))
+    return b"\r\n".join([*pieces, b""])

@@ -1,9 +1,7 @@
 """What there is to export: an experiment, and as much of its outcome as the caller already has."""
 
-from math import ceil
 from typing import Annotated, Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
 from chalknet.core.data.presets import preset_data
@@ -13,8 +11,6 @@ from chalknet.core.fields import Floats, Name, Strict, Vector
 from chalknet.core.kernels.loop import Stop
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Model
-from chalknet.core.result import Result
-from chalknet.core.run import Run
 from chalknet.core.samples import Data
 from chalknet.core.scaling import Scaling
 
@@ -79,28 +75,3 @@ class Work(Strict):
     def samples(self) -> Data:
         data = self.need_experiment().data
         return data if data.preset is None else preset_data(data)
-
-    def with_outcome(self, run: "FilmedRun", result: Result) -> "Work":
-        epochs = list(range(run.training.first_epoch, result.epochs + 1))
-        outcome = {name: getattr(result, name) for name in ("model", "stop", *CURVES)}
-        return self.model_copy(
-            update={**outcome, "error_epochs": epochs, "snapshots": run.snapshots, "scaling": None}
-        )
-
-
-class FilmedRun(Run):
-    """A run that keeps its weights after every epoch at first, and then ever more rarely."""
-
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment)
-        self.snapshots: list[Snapshot] = []
-        self.until_snapshot = 0
-
-    def advance_for(self, seconds: float, most: float = np.inf) -> int:
-        if self.until_snapshot <= 0:
-            self.snapshots.append(Snapshot.model_construct(epoch=self.epoch, weights=self.weights.copy()))
-            done, growth = self.epoch - self.training.first_epoch, 0.15 if len(self.weights) < 20_000 else 1
-            self.until_snapshot = max(ceil(done * growth), 1) * self.problem.count
-        samples = super().advance_for(seconds, min(most, self.until_snapshot))
-        self.until_snapshot -= samples
-        return samples

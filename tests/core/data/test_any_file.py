@@ -15,6 +15,7 @@ from chalknet.core.data.columns import Reading
 from chalknet.core.data.importer import import_data
 from chalknet.core.data.matlab import matrix
 from chalknet.core.data.options import ImportOptions
+from chalknet.core.data.packed import Packed
 from chalknet.core.data.questions import read_questions
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Model
@@ -155,9 +156,10 @@ def test_matlab_numbers_come_back_exactly(rows, between, end):
     st.sampled_from(".,"),
 )
 def test_a_column_read_at_once_agrees_with_its_cells(cells, decimal):
-    column = Reading("x", ["1", *cells], decimal)
+    column = Reading("x", Packed(["1", *cells]), decimal)
     for cell, number in zip(column.cells, column.numbers, strict=True):
         value, unit = as_number(cell, decimal) or (np.nan, "")
+        value = np.round(value / 100, 15) if column.unit == "%" else value
         np.testing.assert_equal(number, value if unit in ("", column.unit) and abs(value) <= 1e60 else np.nan)
 
 
