@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from starlette.requests import HTTPConnection
 
-from chalknet.app.rooms.codes import code_of
-from chalknet.app.rooms.limits import Allowance, RoomLimits
+from chalknet.app.rooms.callers import Caller
+from chalknet.app.rooms.codes import code_of, is_code
+from chalknet.app.rooms.limits import RoomLimits
 from chalknet.app.rooms.room import Closed, Room
 
 HEARTBEAT_SECONDS = 4
@@ -22,34 +23,47 @@ class Hall:
         self.limits = limits
         self.rooms: dict[str, Room] = {}
         self._hashing = asyncio.Lock()
-        rate = limits.wrong_codes_per_minute
-        self._guesses: Callable[[str], Allowance] = lru_cache(MOST_ADDRESSES)(
-            lambda _: Allowance(rate / 60, rate)
+        self._caller: Callable[[str], Caller] = lru_cache(MOST_ADDRESSES)(
+            lambda _: Caller(limits.wrong_codes_per_minute)
         )
 
-    def may_guess(self, connection: HTTPConnection) -> bool:
-        """Count a wrong code. Right ones never come here, since a whole class may share one address."""
-        return self._guesses(connection.client.host if connection.client else "").take()
+    def find(self, code: str, address: str) -> Room:
+        """An address that has tried too many codes is not told whether another is right, or guessing in
+        parallel would still work. A room that it has been in stays open to it: a class may share one."""
+        if not is_code(code):
+            raise Closed("absent")
+        room = self.rooms.get(code)
+        if not (room and address in room.addresses) and not self._caller(address).may_try(code):
+            raise Closed("throttled")
+        if not room:
+            raise Closed("absent")
+        room.note(address)
+        return room
 
-    async def code_of(self, secret: str) -> str:
-        """The hash takes 16 MB and a twentieth of a second, so callers take turns."""
+    async def code_of(self, secret: str, address: str) -> str:
+        """The hash takes 16 MB and a twentieth of a second, so addresses take turns."""
         try:
-            async with asyncio.timeout(QUEUE_SECONDS), self._hashing:
+            async with asyncio.timeout(QUEUE_SECONDS), self._caller(address).hashing, self._hashing:
                 return await asyncio.to_thread(code_of, secret)
         except TimeoutError:
             raise Closed("full") from None
 
-    async def open(self, code: str, secret: str) -> Room:
+    async def open(self, code: str, secret: str, address: str) -> Room:
         """The room of whoever holds `secret`. A server that has never heard of it makes it afresh."""
-        if code not in self.rooms and await self.code_of(secret) != code:
+        # A wrong secret is always hashed, since a quicker refusal would tell that the room exists.
+        if not self._opens(code, secret) and await self.code_of(secret, address) != code:
             raise Closed("refused")
         if code not in self.rooms:
             self._make_space()
             self.rooms[code] = Room(secret)
             self._tend(code, self.rooms[code])
-        if not hmac.compare_digest(self.rooms[code].secret.encode(), secret.encode()):
+        if not self._opens(code, secret):
             raise Closed("refused")
+        self.rooms[code].note(address)
         return self.rooms[code]
+
+    def _opens(self, code: str, secret: str) -> bool:
+        return code in self.rooms and hmac.compare_digest(self.rooms[code].secret.encode(), secret.encode())
 
     def _make_space(self) -> None:
         if len(self.rooms) < self.limits.max_rooms:

@@ -17,7 +17,7 @@ STATE_SECONDS = 0.005
 
 
 async def serve_lecturer(line: Line, hall: Hall, code: str) -> None:
-    room = await hall.open(code, (await line.greeting(LEAD)).secret)
+    room = await hall.open(code, (await line.greeting(LEAD)).secret, line.address)
     seat = room.lead()
     # One batch at a time: a busy laptop then gets fuller batches, and never a queue of them.
     confirmed = asyncio.Event()

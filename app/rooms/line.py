@@ -9,6 +9,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
 from chalknet.app.refusals import Fault, detail
+from chalknet.app.rooms.callers import address_of
 from chalknet.app.rooms.limits import STUDENT_BYTES, Allowance
 from chalknet.app.rooms.room import Closed, Room, Seat
 from chalknet.app.translations import translator
@@ -25,6 +26,7 @@ MOST_FAULTS = 50
 class Line:
     def __init__(self, socket: WebSocket) -> None:
         self.socket = socket
+        self.address = address_of(socket)
         self.faults = Allowance(1, MOST_FAULTS)
 
     async def send(self, message: dict[str, Any]) -> None:
@@ -33,7 +35,7 @@ class Line:
     async def hear(self, vocabulary: TypeAdapter[T], longest: int) -> T:
         """The next message that makes sense. Any before it are answered with an error."""
         while (message := await self.socket.receive())["type"] == "websocket.receive":
-            text = message.get("text") or message.get("bytes") or ""
+            text = message.get("bytes") or (message.get("text") or "").encode()
             if len(text) > longest:
                 await self.refuse(Refusal("", "The limit is {limit} bytes a message here.", limit=longest))
                 raise Closed("refused")

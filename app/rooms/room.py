@@ -18,7 +18,7 @@ from chalknet.core.messages import Refusal
 # A round of sends costs the same whatever it holds, so a frame waits this long for points to travel with.
 FRAME_SECONDS = 0.08
 
-Reason = Literal["absent", "full", "refused", "replaced", "moved", "ended", "expired"]
+Reason = Literal["absent", "throttled", "full", "refused", "replaced", "moved", "ended", "expired"]
 
 
 class Closed(Exception):
@@ -51,6 +51,7 @@ class Student(Seat):
 class Room:
     def __init__(self, secret: str) -> None:
         self.secret = secret
+        self.addresses: set[str] = set()
         self.lecturer: Seat | None = None
         self.students: dict[str, Student] = {}
         self.taps: dict[str, Taps] = {}
@@ -61,6 +62,11 @@ class Room:
         self.closed: Reason | None = None
         self._woken = 0.0
         self._later: asyncio.TimerHandle | None = None
+
+    def note(self, address: str) -> None:
+        """Remember that `address` knows the code."""
+        if len(self.addresses) < MOST_STUDENTS:
+            self.addresses.add(address)
 
     def wake(self) -> None:
         if self._later:

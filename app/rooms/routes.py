@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from chalknet.app.capacity import RETRY_SECONDS, Busy
 from chalknet.app.pages import render
 from chalknet.app.refusals import detail
+from chalknet.app.rooms.callers import address_of
 from chalknet.app.rooms.codes import is_code, tidy
 from chalknet.app.rooms.hall import hall_of
 from chalknet.app.rooms.lecturer import serve_lecturer
@@ -20,12 +21,10 @@ from chalknet.app.translations import translator
 from chalknet.app.wire import reply
 from chalknet.core.messages import Refusal
 
+ABSENT = Refusal("code", "No class with this code is open.")
+THROTTLED = Refusal("code", "Too many wrong codes have come from this network. Wait a moment.")
+
 router = APIRouter(include_in_schema=False)
-
-
-def _status_of(request: Request, code: str) -> int:
-    hall = hall_of(request)
-    return 200 if code in hall.rooms else 404 if hall.may_guess(request) else 429
 
 
 def _finished(response: Response) -> Response:
@@ -40,9 +39,18 @@ async def new_class(request: Request) -> Response:
     """A secret and its code. Nothing is kept, so any replica can answer."""
     secret = secrets.token_urlsafe(32)
     try:
-        return _finished(reply({"secret": secret, "code": await hall_of(request).code_of(secret)}))
+        code = await hall_of(request).code_of(secret, address_of(request))
     except Closed:
         return _finished(reply({"detail": detail(Busy.refusal, translator(request))}, status=503))
+    return _finished(reply({"secret": secret, "code": code}))
+
+
+def _status_of(request: Request, code: str) -> int:
+    try:
+        hall_of(request).find(code, address_of(request))
+    except Closed as closed:
+        return 429 if closed.reason == "throttled" else 404
+    return 200
 
 
 @router.get("/api/class/{code}")
@@ -50,16 +58,16 @@ async def look_for_class(request: Request, code: str) -> Response:
     """The lecturer's page asks this, to learn whether newcomers still reach the replica that it is on."""
     if (status := _status_of(request, code)) == 200:
         return _finished(reply({"led": bool(hall_of(request).rooms[code].lecturer)}))
-    absent = Refusal("code", "No class with this code is open.")
-    return _finished(reply({"detail": detail(absent, translator(request), ("path",))}, status=status))
+    cause = THROTTLED if status == 429 else ABSENT
+    return _finished(reply({"detail": detail(cause, translator(request), ("path",))}, status=status))
 
 
 @router.get("/join")
 @router.get("/join/{code}")
 async def join(request: Request, code: str = "") -> Response:
     if not is_code(tidy(code)):
-        status = _status_of(request, code) if code else 200
-        return _finished(await to_thread(render, request, "live/code.html", status=status, typed=code[:20]))
+        form = partial(render, request, "live/code.html", status=404 if code else 200, typed=code[:20])
+        return _finished(await to_thread(form))
     if request.path_params.get("code") != tidy(code):
         return RedirectResponse(f"{request.scope.get('root_path', '').rstrip('/')}/join/{tidy(code)}")
     # Whatever the status, the page is the same and keeps trying: the room may be about to reopen.

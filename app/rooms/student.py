@@ -1,6 +1,5 @@
 """A student's connection: taps come in, and the state goes out as fast as the phone takes it."""
 
-import asyncio
 from itertools import count
 
 from chalknet.app.rooms.codes import student_id
@@ -8,7 +7,6 @@ from chalknet.app.rooms.hall import Hall
 from chalknet.app.rooms.limits import STUDENT_BYTES, Allowance
 from chalknet.app.rooms.line import Line, attend
 from chalknet.app.rooms.messages import FROM_STUDENT, JOIN, Taps
-from chalknet.app.rooms.room import Closed, Room
 from chalknet.core.messages import Refusal
 
 # Buffers on the way would hold minutes of frames for a slow phone. So every fifth message asks to be
@@ -16,28 +14,11 @@ from chalknet.core.messages import Refusal
 CONFIRM_EVERY = 5
 MOST_UNCONFIRMED = 2
 BURST_SECONDS = 2
-WRONG_CODE_SECONDS = 1
-THROTTLED_SECONDS = 8
-LOOKS_A_SECOND = 5
-
-
-async def _find(line: Line, hall: Hall, code: str) -> Room:
-    """A wrong code waits for its answer, and longer if its address has tried many. After a restart every
-    code is wrong until its lecturer is back, so those who wait are let in as soon as the room is there."""
-    if code not in hall.rooms:
-        seconds = WRONG_CODE_SECONDS if hall.may_guess(line.socket) else THROTTLED_SECONDS
-        for _ in range(seconds * LOOKS_A_SECOND):
-            await asyncio.sleep(1 / LOOKS_A_SECOND)
-            if code in hall.rooms:
-                break
-        else:
-            raise Closed("absent")
-    return hall.rooms[code]
 
 
 async def serve_student(line: Line, hall: Hall, code: str) -> None:
     name = student_id(code, (await line.greeting(JOIN)).key)
-    room = await _find(line, hall, code)
+    room = hall.find(code, line.address)
     student = room.join(name, hall.limits.max_members)
     rate = hall.limits.student_messages_per_second
     allowance = Allowance(rate, rate * BURST_SECONDS)

@@ -1,6 +1,8 @@
 import pytest
+from starlette.requests import HTTPConnection
 
 from chalknet.app.rooms import limits
+from chalknet.app.rooms.callers import address_of
 from chalknet.app.rooms.codes import code_of, is_code, student_id, tidy
 
 
@@ -31,3 +33,11 @@ def test_an_allowance_comes_back_with_time_but_is_not_hoarded(monkeypatch):
     allowance = limits.Allowance(rate=2, burst=3)
     for clock[0], expected in [(0, 3), (1, 2), (1000, 3)]:
         assert sum(allowance.take() for _ in range(10)) == expected
+
+
+def test_an_ipv6_network_guesses_as_one_address():
+    def counted(host):
+        return address_of(HTTPConnection({"type": "http", "client": (host, 1)}))
+
+    assert counted("2001:db8::1") == counted("2001:db8::ffff:2") != counted("2001:db8:0:1::1")
+    assert counted("::ffff:192.0.2.1") == counted("192.0.2.1") != counted("::ffff:192.0.2.2")

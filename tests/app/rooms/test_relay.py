@@ -52,9 +52,9 @@ class Class:
         made = httpx2.post(f"{url}/api/class", timeout=PATIENCE).json()
         self.secret, self.code = made["secret"], made["code"]
 
-    def dial(self, path):
+    def dial(self, path, **options):
         address = f"{self.url.replace('http', 'ws')}/ws/class/{path}"
-        return Peer(self.stack.enter_context(connect(address, proxy=None, max_queue=None)))
+        return Peer(self.stack.enter_context(connect(address, proxy=None, max_queue=None, **options)))
 
     def lead(self, secret=None):
         peer = self.dial(f"{self.code}/lead")
@@ -290,9 +290,31 @@ def test_wrong_codes_are_throttled_and_the_right_one_still_works_from_that_addre
 
     # As after a restart, when the phones are back before the lecturer.
     reopening = new_class(small)
-    early = reopening.knock()
+    assert reopening.knock().reason() == "throttled"
     reopening.open()
-    assert early.until("whole")["put"] == FIRST["put"]
+    assert reopening.join().first["put"] == FIRST["put"]
+
+
+def test_past_its_allowance_an_address_cannot_tell_a_right_code_from_a_wrong_one(new_class, small):
+    room = new_class(small)
+    room.open()
+    stranger = {"x-forwarded-for": "192.0.2.1"}
+
+    def ask(code, headers=stranger):
+        return httpx2.get(f"{small}/api/class/{code}", headers=headers).status_code
+
+    def knock(code):
+        peer = room.dial(code, additional_headers=stranger)
+        peer.say("join", key="k" * 32)
+        return peer
+
+    # However many phones wait for one room, that is one guess.
+    assert [ask("ABCD2345") for _ in range(5)] == [404] * 5
+    at_once = [knock(f"WXYZ234{n}") for n in range(2, 8)]
+    assert sorted(peer.reason() for peer in at_once) == ["absent"] * 2 + ["throttled"] * 4
+    assert (ask(room.code), knock(room.code).reason()) == (429, "throttled")
+    assert httpx2.get(f"{small}/join/{room.code}", headers=stranger).status_code == 429
+    assert ask(room.code, {"x-forwarded-for": "192.0.2.2"}) == 200
 
 
 def test_a_wrong_code_is_told_so(room):
