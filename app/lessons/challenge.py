@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from chalknet.app.lessons.conditions import holds
+from chalknet.app.lessons.conditions import flat, holds
 from chalknet.app.lessons.lesson import Challenge, Goal
 from chalknet.app.lessons.measures import Trial, run_of
 from chalknet.core.experiment import Experiment, Network, Training
@@ -46,18 +46,18 @@ def judge(challenge: Challenge, attempt: Attempt, run: Run, seconds: float = inf
     return Verdict(passed=all(met), met=met, strayed=[])
 
 
-def solution_of(challenge: Challenge) -> Attempt:
+def solution_of(challenge: Challenge, seconds: float = inf) -> Attempt:
     experiment = Experiment.model_validate(challenge.solution.over(challenge.experiment))
     if not any(goal.ask for goal in challenge.goals):
         return Attempt(experiment=experiment)
-    trial = Trial(run_of(experiment, challenge.by_hand), challenge.probes)
+    trial = Trial(run_of(experiment, challenge.by_hand), challenge.probes, seconds)
     answers = [_answer(goal, trial) for goal in challenge.goals]
     return Attempt(experiment=experiment, answers=answers)
 
 
 def _answer(goal: Goal, trial: Trial) -> float | None:
-    values = np.ravel(trial.measure(goal.ask) if goal.ask else [])
-    return float(values[0]) if len(values) == 1 and values.dtype.kind in "if" else None
+    values = flat(trial.measure(goal.ask) if goal.ask else [])
+    return float(values[0]) if len(values) == 1 and type(values[0]) in (int, float) else None
 
 
 def _is_met(goal: Goal, trial: Trial, answer: float | None) -> bool:

@@ -43,11 +43,17 @@ def numbers_in(condition: Condition) -> list[Decimal]:
     return [] if _WORDS.fullmatch(written) else [number(text) for text in re.findall(NUMBER, written)]
 
 
+def flat(value: Any) -> list[Any]:
+    """Every item of a list of lists. Layers differ in shape, so numpy cannot do this."""
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    return [item for part in value for item in flat(part)] if isinstance(value, list | tuple) else [value]
+
+
 def holds(condition: Condition, value: Any) -> bool:
     """A figure holds if the value rounds to it. A bound must hold for each number in a list."""
     if isinstance(condition, bool):
         return bool(value) == condition
-    condition, values = str(condition), np.ravel(np.array(value, dtype=object)).tolist()
+    condition, values = str(condition), flat(value)
     if _WORDS.fullmatch(condition):
         written = [str(item) for item in values]
         return condition in written or condition == ", ".join(written)
@@ -59,6 +65,6 @@ def holds(condition: Condition, value: Any) -> bool:
     if _RANGE.fullmatch(condition):
         return all(float(figures[0]) <= item <= float(figures[1]) for item in values)
     return len(figures) == len(values) and all(
-        abs(item - float(figure)) <= 0.500001 * 10.0 ** int(figure.as_tuple().exponent)
+        abs(item - float(figure)) <= 0.500001 * 10.0 ** min(300, int(figure.as_tuple().exponent))
         for figure, item in zip(figures, values, strict=True)
     )

@@ -19,6 +19,7 @@ from chalknet.core.messages import Refusal
 from chalknet.core.run import Run
 
 BUILT_IN = Path(__file__).parents[2] / "templates" / "lessons"
+MOST_FILE_MB = 1
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def words_in(value: object, place: str = "") -> Iterator[tuple[str, Languages]]:
 def readable(place: str) -> str:
     """People count steps from one."""
     return re.sub(
-        r"\b(steps|tries|goals|controls|may_change)\.(\d+)",
+        r"\b(steps|tries|goals|controls|may_change|constants)\.(\d+)",
         lambda found: f"{found[1]}[{int(found[2]) + 1}]",
         place,
     )
@@ -93,13 +94,17 @@ def _at(path: Path, *within: str) -> Iterator[None]:
         raise Refusal(
             "", "{file}, {field}: {cause}", file=path.name, field=field, cause=first["msg"]
         ) from None
+    except RecursionError:
+        raise Refusal("", "{file} is nested too deeply.", file=path.name) from None
 
 
 @lru_cache(maxsize=256)
 def _read(path: Path, _stamp: int) -> Lesson:
+    if path.stat().st_size > MOST_FILE_MB * 2**20:
+        raise Refusal("", "{file} is over {limit} MB. Make it smaller.", file=path.name, limit=MOST_FILE_MB)
     try:
         content = tomllib.loads(path.read_text("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+    except (ValueError, RecursionError, OSError) as error:
         raise Refusal("", "{file} is not TOML in UTF-8: {cause}.", file=path.name, cause=error) from None
     with _at(path):
         lesson = Lesson.model_validate(content)

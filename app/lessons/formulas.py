@@ -26,7 +26,7 @@ def mathml(formula: str, block: bool = False) -> str:
     except (IndexError, RecursionError):
         tokens = ["}"]
     if tokens:
-        raise Refusal("", "The formula {formula} is incomplete. Check its braces.", formula=formula)
+        raise Refusal("", "The formula {formula} is incomplete. Check its braces.", formula=formula[:100])
     return f'<math display="{"block" if block else "inline"}">{row}</math>'
 
 
@@ -78,4 +78,4 @@ def _command(name: str, words: str, tokens: list[str]) -> str:
         return f'<mi class="function">{name}</mi>'
     if name in SPACES:
         return f'<mspace width="{SPACES[name]}"></mspace>'
-    raise Refusal("", "Formulas have no \\{name}. Type the symbol itself.", name=name)
+    raise Refusal("", "Formulas have no \\{name}. Type the symbol itself.", name=name[:100])

@@ -44,6 +44,7 @@ class Trial:
     @cached_property
     def updates(self) -> list[dict[str, Any]]:
         """The first samples' arithmetic, as stepping shows it."""
+        check_limit("network", "cells", MOST_UPDATES * len(self.run.weights))
         run = Run(self.run.experiment)
         run.begin()
         updates: list[dict[str, Any]] = []

@@ -16,9 +16,11 @@ from chalknet.app.lessons.formulas import mathml
 from chalknet.core.messages import Refusal
 
 PICTURES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+# A picture goes into the page itself, for every student.
+MOST_PICTURE_MB = 5
 
 # As in Pandoc, "$5 and $6" is no formula.
-_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
+_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$]+)(?<!\s)\$(?!\d)([,.;:?)，。、；：？）]*)")
 _CHINESE_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
 
 
@@ -26,18 +28,31 @@ def _find_formula(state: StateInline, silent: bool) -> bool:
     found = _FORMULA.match(state.src, state.pos, state.posMax)
     if found:
         if not silent:
-            state.push("html_inline", "", 0).content = mathml(found[1] or found[2], block=bool(found[1]))
+            formula = mathml(found[1] or found[2], block=bool(found[1]))
+            # A browser would start a line with the full stop that follows a formula.
+            joined = f'<span class="unbroken">{formula}{found[3]}</span>' if found[3] else formula
+            state.push("html_inline", "", 0).content = joined
         state.pos = found.end()
     return bool(found)
 
 
+def _read_picture(folder: Path, name: str) -> str:
+    try:
+        path = (folder / name).resolve()
+        found = path.suffix.lower() in PICTURES and path.is_relative_to(folder) and path.is_file()
+        content = path.read_bytes() if found and path.stat().st_size <= MOST_PICTURE_MB * 2**20 else None
+    except (OSError, ValueError):
+        found = False
+    if not found:
+        raise Refusal("", "There is no SVG, PNG or JPEG file {name} in the lesson's folder.", name=name[:100])
+    if content is None:
+        raise Refusal("", "{file} is over {limit} MB. Make it smaller.", file=name, limit=MOST_PICTURE_MB)
+    return f"data:{PICTURES[path.suffix.lower()]};base64,{b64encode(content).decode()}"
+
+
 def _picture(_: object, tokens: Sequence[Token], index: int, options: object, env: dict[str, Any]) -> str:
-    token, folder = tokens[index], env["folder"].resolve()
-    name = _markdown.normalizeLinkText(str(token.attrs["src"]))
-    path = (folder / name).resolve()
-    if not (path.suffix.lower() in PICTURES and path.is_relative_to(folder) and path.is_file()):
-        raise Refusal("", "There is no SVG, PNG or JPEG file {name} in the lesson's folder.", name=name)
-    source = f"data:{PICTURES[path.suffix.lower()]};base64,{b64encode(path.read_bytes()).decode()}"
+    token = tokens[index]
+    source = _read_picture(env["folder"].resolve(), _markdown.normalizeLinkText(str(token.attrs["src"])))
     return f'<img src="{source}" alt="{escapeHtml(token.content)}">'
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from chalknet.app.lessons.conditions import holds
@@ -16,6 +17,7 @@ from chalknet.app.lessons.prose import html
         ("97%", 0.974, 0.976),
         ("217", 217, 218),
         ("-1.0, 0.8", [[-1.0, 0.8]], [[1.0, 0.8]]),
+        ("< 2", [np.ones((2, 3)), np.ones((2, 2))], [np.ones((2, 3)), np.full((1, 2), 2)]),
         ("0, 1", [0, 1], [0, 1, 1]),
         ("< 0.01", [0.001, 0.009], [0.001, 0.01]),
         (">= 95%", 0.95, None),
@@ -41,3 +43,12 @@ def test_formulas_become_mathml():
 def test_prices_are_not_formulas_and_chinese_lines_join():
     assert html("$5 and $6", Path(), inline=True) == "$5 and $6"
     assert html("权值，\n偏置 and\nmore", Path(), inline=True) == "权值，偏置 and\nmore"
+
+
+def test_a_formula_keeps_its_full_stop_on_its_line():
+    assert html("$x$。好", Path(), inline=True) == f'<span class="unbroken">{mathml("x")}。</span>好'
+
+
+def test_a_figure_beyond_any_float_is_no_crash():
+    assert not holds("1e-999", 6)
+    assert not holds("1e999", 6)

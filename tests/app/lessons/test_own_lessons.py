@@ -114,6 +114,48 @@ def test_a_fault_names_its_file_and_field(write, old, new, told):
     assert str(refusal.value).startswith(f"03-gates.toml{told}")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("format = 1", "format = 1\n#" + "x" * 2**20, "is over 1 MB"),
+        ("Each mistake", "![a](large.png)", "large.png is over 5 MB"),
+        ("Each mistake", "![a](a%00.png)", "There is no SVG"),
+        ("Each mistake", f"![a]({'a' * 5000}.png)", "There is no SVG"),
+        ("Each mistake", "$" + "{" * 5000 + "$", "is incomplete"),
+        ("format = 1", "format = " + "[" * 5000, "is not TOML"),
+        ("format = 1", "format = " + "9" * 5000, "is not TOML"),
+        ("figures =", "figures" + ".a" * 1100 + " =", "nested too deeply"),
+        ('"perceptron" }', '"bp", hidden = [5000, 5000] }', "the limit is 1,000,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_is_too_large_gets_a_short_refusal(write, tmp_path, old, new, told):
+    (tmp_path / "large.png").write_bytes(bytes(5 * 2**20 + 1))
+    with pytest.raises(Refusal, match=told) as refusal:
+        library(write(old, new))
+    assert len(str(refusal.value)) < 250
+
+
+def test_a_picture_that_goes_missing_while_serving_is_named_on_a_page(write, site, tmp_path):
+    (tmp_path / "cell.png").write_bytes(b"picture")
+    write("Each mistake", "![a](cell.png)")
+    assert "data:image/png" in site.get("/lessons/gates").text
+    (tmp_path / "cell.png").unlink()
+    assert "<p>There is no SVG, PNG or JPEG file cell.png" in site.get("/lessons/gates").text
+
+
+def test_a_step_may_name_a_default(write, site):
+    assert review(library(write("pace =", 'training.epochs = "default"\npace ='))["gates"]) == []
+    assert site.get("/lessons/gates").status_code == 200
+
+
+def test_tracing_an_attempt_is_within_the_limit_on_cells(write, site):
+    write('samples = "4"', 'corrections = "4"')
+    data = {"inputs": [[n] * 200 for n in range(200)], "labels": list(range(200))}
+    attempt = {"experiment": {"data": data, "network": {"kind": "perceptron"}}}
+    assert "the limit is 5,000,000" in site.post("/lessons/gates/check", json=attempt).text
+
+
 def test_a_missing_folder_and_another_encoding_are_refused(write, tmp_path):
     with pytest.raises(Refusal, match="There is no folder"):
         library(tmp_path / "missing")
