@@ -39,11 +39,11 @@ def contents(request: Request) -> Response:
     return _contents(request)
 
 
-def _contents(request: Request, status: int = 200) -> Response:
+def _contents(request: Request, status: int = 200, *told: str) -> Response:
     """A broken file is named here, and takes no other lesson with it."""
     language, translate = language_of(request), translator(request)
     chapters: dict[str, list[dict[str, Any]]] = {}
-    faults = [translate(MISSING)] if status == 404 else []
+    faults = list(told)
     for name, file in _shelf(request).items():
         try:
             lesson = file.read()
@@ -67,19 +67,23 @@ def _contents(request: Request, status: int = 200) -> Response:
         script="js/teach/contents.js",
         status=status,
         chapters=chapters,
-        faults=faults,
+        faults=dict.fromkeys(faults),
     )
 
 
 @router.get("/{name}")
 def lesson_page(request: Request, name: str, step: str = "1") -> Response:
-    files, language = _shelf(request), language_of(request)
+    files = _shelf(request)
     if name not in files:
-        return _contents(request, 404)
+        return _contents(request, 404, translator(request)(MISSING))
     try:
-        lesson = files[name].read()
-    except Refusal:
-        return _contents(request, 500)
+        return _lesson_page(request, files, name, step)
+    except Refusal as fault:
+        return _contents(request, 500, fault.message.render(translator(request)))
+
+
+def _lesson_page(request: Request, files: dict[str, LessonFile], name: str, step: str) -> Response:
+    lesson, language = files[name].read(), language_of(request)
     steps = list(lesson.places.values())
     current = next((index for index in range(len(steps)) if str(index + 1) == step), 0)
     first, names = _as_json(steps[current].experiment), list(files)
@@ -92,7 +96,7 @@ def lesson_page(request: Request, name: str, step: str = "1") -> Response:
 
     boot = {
         "scratch": True,
-        "without": ["live", "recent"],
+        "without": ["recent"],
         "experiment": first,
         "options": {"watching": False, "task": _task(steps[current])},
         "lesson": {"name": name, "current": current, "steps": [_for_the_page(step) for step in steps]},
@@ -123,6 +127,7 @@ def _for_the_page(step: Step) -> Settings:
     shown = step.model_dump(mode="json", include=FOR_THE_PAGE)
     if isinstance(step, Challenge):
         shown["controls"] = step.controls or [name for name in step.may_change if name != "data"]
+        shown["fixed_samples"] = "data" not in step.may_change
     return shown | {
         "task": _task(step),
         "experiment": _as_json(step.experiment),
@@ -151,5 +156,5 @@ async def check(request: Request, name: str, attempt: Attempt) -> Response:
 
 @router.get("/{name}/solution")
 def solution(request: Request, name: str) -> Response:
-    attempt = solution_of(_challenge(request, name))
+    attempt = solution_of(_challenge(request, name), request.app.state.settings.max_seconds)
     return reply(attempt.model_dump(mode="json", exclude_unset=True))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,35 +10,11 @@ from chalknet.core import Experiment
 pytestmark = pytest.mark.without_curve
 
 FILES = files_in(BUILT_IN)
-# Turns to a step and trains it flat out, all within the page, which spares many round trips.
-TAKE_STEP = """(async ([number, train]) => {
-    const until = async (met) => {
-        for (const began = Date.now(); !met(); await new Promise((next) => setTimeout(next, 4)))
-            if (Date.now() - began > 30000) throw new Error(`Step ${number}: never ${met}`);
-    };
-    if (number > 1) document.getElementById("lesson-next").click();
-    await until(() => document.body.dataset.step == number);
-    await until(() => state.net || state.problem || !state.data.ids.length);
-    if (train) {
-        m.setPace({ unit: "epoch", speed: null });
-        document.getElementById("train").click();
-        await until(() => state.result || state.problem);
-    }
-    await new Promise(requestAnimationFrame);
-    const step = document.querySelector(".step:not([hidden])");
-    const width = step.clientWidth + 1;
-    return {
-        title: step.querySelector("h3").lastChild.textContent,
-        problem: state.problem,
-        tab: document.querySelector("#tabs [aria-selected=true]").dataset.key,
-        errors: state.result?.errors,
-        fits: [...step.querySelectorAll("math, table")].every((part) => part.scrollWidth <= width),
-    };
-})(value)"""
+WALK = Path(__file__).with_name("teach_walk.js").read_text("utf-8")
 
 
 def open_step(visit, name, step, **options):
-    tab = visit(f"/lessons/{name}?step={step}", **options)
+    tab = visit(f"/lessons/{name}?step={step}", reduced_motion="reduce", **options)
     tab.wait_for_selector(f"body[data-step='{step}']")
     return tab
 
@@ -47,21 +25,17 @@ def verdict(tab, name):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_lesson_can_be_walked_to_its_end(visit, language):
-    # Drawing takes most of a walk's time. The curve has its own tests, and the other views are drawn once.
-    undrawn = "#curve" if language == "en" else "#curve, #panels, #stages > :not(#stage-plane)"
-    hide = f"""const sheet = new CSSStyleSheet();
-        sheet.replaceSync("{undrawn} {{ display: none }}");
-        document.adoptedStyleSheets = [sheet];"""
-    tab = visit("/lessons", locale=language, wait=False, before=hide, reduced_motion="reduce")
+    tab = visit("/lessons", locale=language, wait=False, before=WALK, reduced_motion="reduce")
     tab.locator("[data-lesson] a").first.click()
     for name, file in FILES.items():
-        tab.wait_for_url(f"**/lessons/{name}", wait_until="commit")
-        tab.ready()
+        tab.wait_for_url(f"**/lessons/{name}", wait_until="domcontentloaded")
         lesson = file.read()
+        # The numbers and the views are the same in any language, so once is enough.
+        full = language == "en"
         for number, step in enumerate(lesson.places.values(), 1):
-            # The numbers are the same in any language, so once is enough.
-            train = language == "en" and not step.by_hand and step is not lesson.challenge
-            seen, place = tab.run("run.js", TAKE_STEP, [number, train]), f"{name}, step {number}"
+            train = full and not step.by_hand and step is not lesson.challenge
+            seen = tab.run("run.js", "walk.step(m, state, ...value)", [number, train, full])
+            place = f"{name}, step {number}"
             assert (seen["title"], seen["problem"]) == (step.title.said_in(language), None), place
             assert seen["fits"], place
             assert step.tab in (None, seen["tab"]), place
@@ -69,15 +43,31 @@ def test_every_lesson_can_be_walked_to_its_end(visit, language):
                 checked = Trial(run_of(Experiment.model_validate(step.experiment), by_hand=False))
                 assert seen["errors"] == checked.result.errors.tolist(), place
         if lesson.challenge.blank:
+            tab.evaluate("walk.uncover()")
             tab.click_at(0.2, 0.2)
-        tab.dispatch_event("#lesson-check", "click")
-        verdict(tab, "failed")
-        tab.dispatch_event("#solution", "click")
-        expect(tab.locator("[data-verdict=failed]")).to_be_hidden()
-        tab.dispatch_event("#lesson-check", "click")
-        verdict(tab, "passed")
-        tab.locator("#lesson-end:visible").dispatch_event("click")
+        assert tab.evaluate("walk.challenge()") == ["failed", "passed"], name
+        tab.evaluate("walk.leave()")
     expect(tab.locator(".done:visible")).to_have_count(len(FILES))
+
+
+def test_a_step_has_its_logarithmic_curve_though_the_curve_s_script_comes_late(visit):
+    name, number = next(
+        (name, number)
+        for name, file in FILES.items()
+        for number, step in enumerate(file.read().steps, 1)
+        if step.log
+    )
+    tab, held = visit("/health", wait=False), []
+    tab.route("**/views/curve.js", lambda route: held.append(route))
+    tab.goto(tab.url.replace("/health", f"/lessons/{name}?step={number}"))
+    tab.wait_for_selector("body[data-step]")
+    held[0].continue_()
+    expect(tab.ready().locator("#log")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_step_is_laid_out_before_any_script_runs(visit):
+    tab = visit("/lessons/neuron", wait=False, java_script_enabled=False)
+    assert [tab.is_visible(part) for part in (".watch", "#setup", "#train")] == [True, False, False]
 
 
 def test_four_clicked_points_pass_and_leave_the_users_own_work_alone(tab, visit):
@@ -155,6 +145,7 @@ def test_answers_may_be_fractions_and_full_width(visit):
 def test_the_language_switch_keeps_the_step(visit):
     tab = visit("/lessons/lms")
     tab.keyboard.press("n")
+    tab.wait_for_url("**?step=2")
     tab.click("#language")
     expect(tab.locator(".step:visible h3")).to_have_text("LMS 的一步")
 

@@ -45,7 +45,7 @@ def base(server):
 
 @pytest.fixture
 def visit(visit, base):
-    return partial(visit, base=base)
+    return partial(visit, base=base, reduced_motion="reduce")
 
 
 def fragment(shared):
@@ -58,29 +58,34 @@ def share(tab):
     return "/#" + tab.input_value("#share-link").partition("#")[2]
 
 
+def arrive(tab, link):
+    """Open a link as a new page would, without the cost of one. Returns what the user is told."""
+    tab.evaluate("(link) => { toasts.replaceChildren(); history.replaceState(null, '', link); }", link)
+    tab.run("teach/arrive.js", "m.arrive()")
+    return tab.text_content("#toasts")
+
+
 def scattered(count):
     draw = random.Random(0).random
     data = {"inputs": [[draw(), draw()] for _ in range(count)], "labels": ["A", "B"] * (count // 2)}
     return {"data": data, "network": {"kind": "linear"}, "training": {"epochs": 20}}
 
 
-@pytest.mark.parametrize(
-    ("preset", "network", "training"),
-    [
+def test_a_link_gives_the_same_weights_in_a_fresh_browser(tab, visit):
+    for preset, network, training in [
         ("blobs-2", {}, {"seed": 7}),
         ("line", {}, {"epochs": 50}),
         ("moons", {"hidden": [3, 2]}, {"seed": 11, "test": 0.2, "epochs": 40}),
         ("clusters", {}, {"seed": 3}),
-    ],
-)
-def test_a_link_gives_the_same_weights_in_a_fresh_browser(tab, visit, preset, network, training):
-    tab.preset(preset)
-    tab.click_at(0.31, -0.77)
-    tab.settings(network, training)
-    result = tab.train()
-    other = visit(share(tab))
-    assert other.read("state.data.inputs") == tab.read("state.data.inputs")
-    assert other.train()["model"] == result["model"]
+    ]:
+        tab.preset(preset)
+        tab.click_at(0.31, -0.77)
+        tab.settings(network, training)
+        result = tab.train()
+        other = visit(share(tab))
+        tab.keyboard.press("Escape")
+        assert other.read("state.data.inputs") == tab.read("state.data.inputs"), preset
+        assert other.train()["model"] == result["model"], preset
 
 
 def test_a_large_preset_travels_by_name(tab, visit):
@@ -152,23 +157,40 @@ def test_a_damaged_link_gets_a_message_and_harms_nothing(tab, base):
     own = tab.ready().read("state.data.inputs")
     ragged = EXAMPLE | {"data": {"inputs": [[1], [2, 3]], "targets": [0, 1]}}
     changed = {"experiment": EXAMPLE | {"data": {}}, "preset": {"name": "xor"}, "fingerprint": 1}
+    tab.goto(f"{base}/?again{KEPT[:-9]}")
+    expect(tab.get_by_role("alert")).to_contain_text("damaged")
+    assert tab.read("state.data.inputs") == own
+    empty = {"inputs": [], "labels": [], "classes": ["A", "B"]}
     for link, told in [
-        (KEPT[:-9], "damaged"),
         (KEPT[:60] + KEPT[60:70].swapcase() + KEPT[70:], "damaged"),
         (fragment([1, 2]), "damaged"),
-        (fragment(json.dumps({"experiment": EXAMPLE}).encode() + b" " * 20_000_000), "damaged"),
+        (fragment(None), "damaged"),
+        (fragment(json.dumps({"experiment": EXAMPLE}).encode() + b" " * 20_000_000), "more than a link may"),
+        (KEPT + "A" * 32_000, "more than a link may"),
         (KEPT.replace("v1", "v2", 1), "newer Chalknet"),
         (fragment({"experiment": ragged}), "Row 2 is not a list"),
+        (fragment({"experiment": EXAMPLE | {"data": empty | {"columns": 7}}}), "Give a list"),
+        (
+            fragment({"experiment": EXAMPLE | {"network": {"kind": "bp", "hidden": [5000] * 2}}}),
+            "the limit is",
+        ),
         (fragment(changed), "different in this Chalknet"),
     ]:
-        tab.goto(f"{base}/?again={len(link)}{told[0]}{link[60:62]}{link}")
-        expect(tab.get_by_role("alert")).to_contain_text(told)
+        assert told in arrive(tab, link)
         assert tab.read("state.data.inputs") == own
 
 
 def test_a_nonsensical_view_does_not_spoil_a_good_experiment(visit):
     view = {"task": "classes!", "axes": [9, 9], "bounds": {"x": 1}, "pace": 3, "name": {}, "classes": 1}
-    assert visit("/" + fragment({"experiment": EXAMPLE, **view})).train()["epochs"] == 217
+    tab = visit("/" + fragment({"experiment": EXAMPLE, **view}))
+    assert tab.train()["epochs"] == 217
+
+    labels = ["<img src=x>", "</script>"]
+    experiment = {"data": {"inputs": [[0, 0], [1, 1]], "labels": labels}, "network": {"kind": "perceptron"}}
+    view = {"name": "x" * 10**6, "classes": [*labels, *range(5000)]}
+    assert arrive(tab, fragment({"experiment": experiment, **view})) == ""
+    assert tab.read("[state.data.name, state.data.classes.length]") == [None, 2]
+    expect(tab.locator("#classes")).to_contain_text(labels[0])
 
 
 def test_the_embed_view_trains_in_a_frame_on_another_site(tab, visit, server):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 WEIGHTS = "[...state.net.weights]"
@@ -17,6 +18,10 @@ def test_the_plane_and_the_curve_fill_the_screen_in_large_type(tab):
     assert tab.run("plane/view.js", "m.plane.frame.colours.zoom") > 1.7
     assert tab.evaluate("document.documentElement.scrollHeight") == 768
     assert tab.serious_findings() == []
+    assert tab.locator("#error").evaluate("""(figure) => {
+        figure.textContent = "7.13e−32";
+        return figure.scrollWidth <= figure.clientWidth;
+    }""")
     tab.keyboard.press("i")
     expect(tab.locator("#inspector")).to_be_visible()
     tab.keyboard.press("Escape")
@@ -25,6 +30,7 @@ def test_the_plane_and_the_curve_fill_the_screen_in_large_type(tab):
     assert tab.run("plane/view.js", "m.plane.frame.colours.zoom") == 1
 
 
+@pytest.mark.without_curve
 def test_a_clicker_steps_forwards_and_back(tab):
     present(tab)
     seen = [tab.read(WEIGHTS)]
@@ -41,6 +47,7 @@ def test_a_clicker_steps_forwards_and_back(tab):
     assert tab.read("state.status") == "done"
 
 
+@pytest.mark.without_curve
 def test_space_trains_whatever_was_clicked_last(tab):
     tab.preset("xor")
     tab.click("#reseed")
@@ -51,6 +58,7 @@ def test_space_trains_whatever_was_clicked_last(tab):
         assert tab.read("[state.status, state.training.seed]") == [status, 2]
 
 
+@pytest.mark.without_curve
 def test_keys_leave_typing_and_tabbed_buttons_alone(tab):
     tab.locator("#setting-learning_rate").press_sequentially(" rf?")
     assert " rf?" in tab.input_value("#setting-learning_rate")
@@ -62,12 +70,14 @@ def test_keys_leave_typing_and_tabbed_buttons_alone(tab):
     assert tab.read("[state.status, state.training.seed]") == ["idle", seed + 1]
 
 
+@pytest.mark.without_curve
 def test_a_question_mark_lists_the_keys(visit):
     tab = visit(locale="zh-CN")
     tab.keyboard.press("?")
     expect(tab.get_by_role("dialog", name="快捷键")).to_contain_text("Page Down")
 
 
+@pytest.mark.without_curve
 def test_a_clicker_turns_the_pages_of_a_lesson_with_nothing_to_train(visit):
     tab = visit("/lessons/neuron")
     tab.wait_for_selector("body[data-step='1']")
@@ -78,6 +88,7 @@ def test_a_clicker_turns_the_pages_of_a_lesson_with_nothing_to_train(visit):
         tab.wait_for_selector(f"body[data-step='{step}']")
 
 
+@pytest.mark.without_curve
 def test_present_mode_carries_on_into_the_next_lesson(visit):
     tab = visit("/lessons/neuron")
     tab.wait_for_selector("body[data-step='1']")

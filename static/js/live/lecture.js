@@ -1,14 +1,15 @@
 // A class in progress, on the lecturer's page.
 
-import { removeSamples } from "../actions.js";
+import { editData } from "../actions.js";
 import { readRefusal, request } from "../api.js";
 import { t } from "../boot.js";
+import { withoutSamples, withSamples } from "../samples.js";
 import { ownRecord } from "../storage.js";
-import { listen } from "../store.js";
+import { listen, state } from "../store.js";
 import { toast } from "../ui/toast.js";
 import { follow } from "./follow.js";
 import { ledgers, randomKey, setLed } from "./kept.js";
-import { answerTaps, notePoints, restorePoints } from "./ledger.js";
+import { answerTaps, isWhereItWas, notePoints, restorePoints, sampleOf } from "./ledger.js";
 import { openLine } from "./line.js";
 import { Publisher } from "./publisher.js";
 
@@ -35,6 +36,8 @@ export class Lecture {
     this.ledger = ledger;
     this.on = on;
     ledger.holder = randomKey();
+    // A class that moves on to another page does not start that page's training.
+    if (!isWhereItWas(ledger)) ledger.training = "waiting";
     this.following = follow(ledger, () => this.#book());
     this.following.around(() => ({ changed: restorePoints(ledger) }));
     this.#save();
@@ -48,8 +51,9 @@ export class Lecture {
     const listening = new AbortController();
     addEventListener("pagehide", () => this.#publish(), listening);
     // Another tab may take the class while this one is offline or frozen. Its ledger is the one that counts.
-    for (const type of ["storage", "pageshow"])
-      addEventListener(type, () => this.#isUsurped() && this.#lose("replaced"), listening);
+    addEventListener("storage", () => this.#isUsurped() && this.#lose("replaced"), listening);
+    // Back may bring this page out of the browser's cache, after the class has been on to another.
+    addEventListener("pageshow", (event) => event.persisted && location.reload(), listening);
     this.stops = [
       listen(["data"], () => this.#book()),
       listen(["net", "epoch", "status", "score", "history", "bounds", "axes", "network", "training"], () =>
@@ -68,18 +72,30 @@ export class Lecture {
     this.#publish();
   }
 
-  /** @param {number[]} ids */
-  remove(ids) {
-    this.following.around(() => {
-      removeSamples(ids);
-      return { changed: true };
-    });
+  /** Returns a way to bring these points back, which leaves later edits alone. @param {Live.Placed[]} points */
+  remove(points) {
+    const samples = points.map((point) => ({ ...sampleOf(point), id: point.id }));
+    this.#edit((data) => withoutSamples(data, new Set(samples.map(({ id }) => id))));
+    return () => {
+      // Undo may have brought them back already.
+      const present = new Set(state.data.ids);
+      const missing = samples.filter(({ id }) => !present.has(id));
+      if (missing.length) this.#edit((data) => withSamples(data, missing));
+    };
   }
 
   /** With the server out of reach, the line stays until the students can be told. */
   end() {
     this.#finish("ended");
     this.line.send({ type: "end" });
+  }
+
+  /** @param {(data: Data) => Data} edit */
+  #edit(edit) {
+    this.following.around(() => {
+      editData(edit);
+      return { changed: true };
+    });
   }
 
   #isUsurped() {

@@ -7,13 +7,15 @@ import { targetRange } from "../plane/field.js";
 import { projectionOf } from "../plane/projection.js";
 import { newId, withoutSamples, withSamples } from "../samples.js";
 import { state } from "../store.js";
+import { current, steps } from "../teach/place.js";
 
 export const MOST_CLASS_POINTS = 5000;
 
 /** Whether the samples are drawn as points on a plane. */
 export const hasPlane = () => ["classes", "numbers", "clusters"].includes(state.data.task) && !isSignal(state);
 
-export const takesTaps = () => hasPlane() && state.data.width <= 2;
+/** A tap would spoil a lesson's challenge that is set on given samples. */
+export const takesTaps = () => hasPlane() && state.data.width <= 2 && !steps[current]?.fixed_samples;
 
 /** The samples that this class placed. @param {Live.Ledger} ledger @param {Data} data */
 export const placed = ({ tag }, { owners = [], ids }) =>
@@ -25,7 +27,7 @@ export const placed = ({ tag }, { owners = [], ids }) =>
 
 /** `placed`, by each student's number. @param {Live.Ledger} ledger @param {Data} data */
 export function placedBy(ledger, data) {
-  /** @type {Map<number, ReturnType<typeof placed>>} */
+  /** @type {Map<number, Live.Placed[]>} */
   const groups = new Map();
   for (const point of placed(ledger, data))
     (groups.get(point.student) ?? groups.set(point.student, []).get(point.student))?.push(point);
@@ -97,24 +99,27 @@ export function answerTaps(ledger, batch) {
 /** Tells one data set from another across a reload, however its points were edited. */
 const basis = () => {
   const { task, width, columns, codes } = state.data;
-  return JSON.stringify([location.pathname, task, width, columns, codes]);
+  return JSON.stringify([location.pathname, current, task, width, columns, codes]);
 };
+
+/** Whether the page shows what the class was last working on. @param {Live.Ledger} ledger */
+export const isWhereItWas = (ledger) => ledger.basis === basis();
+
+/** @param {Live.Placed} point @returns {Sample} */
+export function sampleOf({ owner, row }) {
+  const { inputs, labels, targets } = state.data;
+  return { owner, inputs: inputs[row], label: labels?.[row], targets: targets?.[row] };
+}
 
 /** Copy the class's points into the ledger. @param {Live.Ledger} ledger */
 export function notePoints(ledger) {
-  const { inputs, labels, targets } = state.data;
   ledger.basis = basis();
-  ledger.points = placed(ledger, state.data).map(({ owner, row }) => ({
-    owner,
-    inputs: inputs[row],
-    label: labels?.[row],
-    targets: targets?.[row],
-  }));
+  ledger.points = placed(ledger, state.data).map(sampleOf);
 }
 
 /** The workspace is stored a moment after a tap is answered, and the ledger before. So the ledger is right. Returns whether they differed. @param {Live.Ledger} ledger */
 export function restorePoints(ledger) {
-  if (ledger.basis !== basis()) return false;
+  if (!isWhereItWas(ledger)) return false;
   const present = placed(ledger, state.data);
   const [has, should] = [present, ledger.points].map((points) => new Set(points.map((point) => point.owner)));
   return change(

@@ -5,8 +5,9 @@ import { connect } from "../socket.js";
 // The server speaks every four seconds. A phone that slept may hold a dead socket that looks open.
 const SILENCE = 12_000;
 const SILENCE_ON_WAKING = 5000;
-/** How long to wait before trying again. Any other reason is final. @type {Record<string, number>} */
-const AGAIN = { moved: 300, absent: 2000, full: 5000 };
+/** How long to wait before first trying again. Any other reason is final. @type {Record<string, number>} */
+const AGAIN = { moved: 300, absent: 400, throttled: 2000, full: 5000 };
+const LONGEST_WAIT = 5000;
 
 /**
  * `lost` gets the server's reason, or "offline".
@@ -16,7 +17,7 @@ const AGAIN = { moved: 300, absent: 2000, full: 5000 };
 export function openLine(path, greeting, on) {
   /** @type {ReturnType<typeof connect> | null} */
   let socket = null;
-  let [heard, timer] = [0, 0];
+  let [heard, timer, refusals] = [0, 0, 0];
 
   function end() {
     clearTimeout(timer);
@@ -47,6 +48,7 @@ export function openLine(path, greeting, on) {
         if (socket !== mine) return;
         expectWord();
         if (message.type !== "closed") {
+          refusals = 0;
           try {
             on.message(message);
           } finally {
@@ -55,7 +57,10 @@ export function openLine(path, greeting, on) {
           return;
         }
         end();
-        if (message.reason in AGAIN) timer = setTimeout(dial, AGAIN[message.reason] * (0.5 + Math.random()));
+        if (message.reason in AGAIN) {
+          const wait = Math.min(LONGEST_WAIT, AGAIN[message.reason] * 1.5 ** refusals++);
+          timer = setTimeout(dial, wait * (0.5 + Math.random()));
+        }
         on.lost(message.reason);
       },
       close: () => on.lost("offline"),

@@ -9,6 +9,9 @@ declare namespace Live {
   /** `done` is the last tap answered, and `points` pairs a tap with the point that it placed. */
   type Account = { number: number; done: number; refused?: Refused; points?: [number, number][] };
 
+  /** A point of the class, on the lecturer's plane. */
+  type Placed = { owner: string; row: number; id: number; student: number; tap: number };
+
   interface Scene {
     /** Null for what is not a plane of points, such as a series. */
     data: Omit<Data, "ids" | "inputs"> | null;

@@ -1,9 +1,9 @@
 // The lecturer's controls.
 
-import { undo } from "../actions.js";
 import { t } from "../boot.js";
 import { h, icon, setText } from "../dom.js";
-import { state, update } from "../store.js";
+import { listen, state, update } from "../store.js";
+import { current, steps } from "../teach/place.js";
 import { openDialog } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
 import { placed, placedBy, takesTaps } from "./ledger.js";
@@ -18,13 +18,14 @@ const pointsOf = ({ ledger }, student) =>
 
 /** @param {Lecture} lecture @param {number} [student] */
 function remove(lecture, student) {
-  const ids = pointsOf(lecture, student).map((point) => point.id);
+  const points = pointsOf(lecture, student);
   update({ highlight: [] });
-  if (!ids.length) return;
-  lecture.remove(ids);
-  toast(t("Points removed: {count}.", { count: ids.length }), {
-    actions: [{ label: t("Bring them back"), run: undo }],
+  if (!points.length) return;
+  const dismiss = toast(t("Points removed: {count}.", { count: points.length }), {
+    actions: [{ label: t("Bring them back"), run: lecture.remove(points) }],
   });
+  // They have no place in other data.
+  const stop = listen(["origin"], () => [dismiss(), stop()]);
 }
 
 /** @param {Lecture} lecture @param {number} number */
@@ -58,7 +59,9 @@ const confirmEnd = (lecture) =>
 
 /** @param {Lecture} lecture @param {number} count */
 function hint({ ledger }, count) {
+  if (steps[current]?.fixed_samples) return t("Students can watch. This challenge keeps its own samples.");
   if (!takesTaps()) return t("Students can watch. To let them add points, choose data with one or two inputs.");
+  if (steps[current]?.by_hand) return t("Students can add points, and see the weights that you set.");
   if (ledger.training === "waiting") return t("Press Train, and the network will follow the students' points.");
   return count ? t("Point at a student to see their points.") : t("The network will follow the students' points.");
 }

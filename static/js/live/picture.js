@@ -42,7 +42,7 @@ export function accountsOf(ledger) {
 function setupOf(ledger) {
   const { data, network, training, watching } = state;
   const thinned = data.ids.length - placed(ledger, data).length > MOST_OWN_POINTS;
-  if (!takesTaps() || thinned || (data.targets?.[0]?.length ?? 1) > 1) return null;
+  if (!hasPlane() || data.width > 2 || thinned || (data.targets?.[0]?.length ?? 1) > 1) return null;
   const names = applicable(state);
   const small = (state.net?.weights.length ?? 0) <= MOST_WEIGHTS;
   return {

@@ -39,6 +39,8 @@ function standing(attendee) {
   if (connection === "replaced") return ["advice", t("You have this class open in another tab.")];
   if (connection === "refused") return ["bad", t("The server closed the connection. Reload to join again.")];
   if (connection === "full") return ["advice", t("The class is full. You will join when a place is free.")];
+  if (connection === "throttled")
+    return ["advice", t("Too many wrong codes have come from this network. Wait a moment.")];
   if (connection === "absent" && !pocket.joined) return ["bad", t("No class with this code is open.")];
   if (connection === "away" || connection === "absent")
     return ["advice", t("Waiting for the lecturer. Your points are safe.")];

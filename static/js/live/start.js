@@ -1,9 +1,9 @@
 // Starting a class or carrying one on, and putting its views on the page.
 
 import { api } from "../api.js";
-import { t } from "../boot.js";
+import { boot, t } from "../boot.js";
 import { byId, h, loadStyles } from "../dom.js";
-import { actions, showTab, tabs } from "../extend.js";
+import { showTab, tabs } from "../extend.js";
 import { plane } from "../plane/view.js";
 import { ownRecord, readWork } from "../storage.js";
 import { state } from "../store.js";
@@ -12,7 +12,7 @@ import { openDialog } from "../ui/dialog.js";
 import { attempt, toast } from "../ui/toast.js";
 import { loadWorkspace } from "../workspace.js";
 import { onceAFrame } from "./frames.js";
-import { offerClass } from "./index.js";
+import { offerClass, setAction } from "./index.js";
 import { badge, invite, spell } from "./invitation.js";
 import { led, ledgers, randomKey, setLed } from "./kept.js";
 import { Lecture } from "./lecture.js";
@@ -32,7 +32,9 @@ function sayOver(reason) {
 
 /** @param {Live.Ledger} given @param {boolean} announce */
 async function lead(given, announce) {
-  const [{ url, local }] = await Promise.all([publicAddress(), loadStyles("css/live.css")]);
+  // A lesson's step replaces the samples, so it goes on the board before the class's points do.
+  const lesson = boot.lesson && import("../teach/lesson.js").then(({ mounted }) => mounted);
+  const [{ url, local }] = await Promise.all([publicAddress(), loadStyles("css/live.css"), lesson]);
   const link = `${url}/join/${given.code}`;
   const address = { code: given.code, link, page: `${url}/join`, local, qr: await qrCode(link) };
   // Another tab may have answered taps during those waits.
@@ -67,15 +69,8 @@ async function lead(given, announce) {
     order: 5,
     mount: (panel) => panel.append(...controls(lecture, badge(lecture, address, views, show), views)),
   });
-  actions.add({
-    id: "class",
-    place: "header",
-    order: 10,
-    icon: "people",
-    label: t("Class code {code}", { code: spell(ledger.code) }),
-    run: show,
-  });
-  showTab("class");
+  setAction(t("Class code {code}", { code: spell(ledger.code) }), show);
+  if (announce || !lesson) showTab("class");
   if (announce) show();
 }
 

@@ -9,10 +9,19 @@ import { state, update } from "../store.js";
 import { toast } from "../ui/toast.js";
 import { damaged, fingerprintOf, unpack } from "./link.js";
 
+const LONGEST_NAME = 1000;
+
 /** An empty board has nothing to train on, so its settings are tried on one sample. @param {Settings} data */
-function standIn({ width = 2, labels, targets, classes }) {
-  if (![1, 2].includes(width) || labels?.length || targets?.length) throw damaged();
-  return { inputs: [Array(width).fill(0)], labels: labels && [classes[0]], classes, targets: targets && [0] };
+function standIn({ width = 2, ...data }) {
+  const { labels, targets, split, classes } = data;
+  if (![1, 2].includes(width) || [labels, targets, split].some((list) => list && list.length !== 0)) throw damaged();
+  return {
+    ...data,
+    inputs: [Array(width).fill(0)],
+    labels: labels && [classes[0]],
+    targets: targets && [0],
+    split: null,
+  };
 }
 
 /** @param {import("./link.js").Shared} shared @returns {Promise<Experiment>} */
@@ -36,6 +45,9 @@ async function checked({ experiment, preset, fingerprint }) {
 /** @param {any} ends */
 const isRange = (ends) => Array.isArray(ends) && ends.length === 2 && ends.every(Number.isFinite) && ends[0] < ends[1];
 
+/** @param {unknown} text */
+const isName = (text) => typeof text === "string" && text.length <= LONGEST_NAME;
+
 /** How the samples are drawn is a nicety, so any part that does not fit is left out. @param {Experiment} experiment @param {any} shared */
 function show(experiment, { task, name, preset, classes, axes, bounds, pace, watching }) {
   const { labels, targets } = experiment.data;
@@ -43,13 +55,17 @@ function show(experiment, { task, name, preset, classes, axes, bounds, pace, wat
   const fits = [...tasks, "clusters", "patterns"].includes(task);
   const paced = ["epoch", "sample", "correction"].includes(pace?.unit) && (pace.speed === null || pace.speed > 0);
   // Classes with no samples yet still decide the others' colours.
-  const named = new Set(Array.isArray(classes) && classes.every((label) => !(label instanceof Object)) ? classes : []);
-  const coloured = labels?.every((/** @type {Label} */ label) => named.has(label)) && { classes: [...named] };
+  const few = Array.isArray(classes) && classes.length <= catalogue.limits.max_outputs;
+  const named = new Set(
+    few && classes.every((label) => isName(label) || /boolean|number/.test(typeof label)) ? classes : [],
+  );
+  const coloured = named.size > 0 &&
+    labels?.every((/** @type {Label} */ label) => named.has(label)) && { classes: [...named] };
   loadExperiment(
     { ...experiment, data: { ...experiment.data, ...coloured } },
     {
       task: fits ? task : undefined,
-      name: typeof name === "string" ? name : undefined,
+      name: isName(name) ? name : undefined,
       preset: catalogue.presets.some((known) => known.name === preset?.name) ? preset : undefined,
       pace: paced ? { unit: pace.unit, speed: pace.speed && Number(pace.speed) } : null,
       watching: watching === true,

@@ -23,7 +23,7 @@ export async function setup() {
     label: t("Present"),
     run: async () => (await import("./present.js")).togglePresent(),
   });
-  if (boot.lesson) return (await import("./lesson.js")).mountLesson();
+  if (boot.lesson) return (await import("./lesson.js")).mounted;
   // A fresh visit gets a stored record of its own, so a link never replaces this tab's work.
   addEventListener("hashchange", () => location.hash && location.replace(`?link=${Date.now()}${location.hash}`));
   if (location.hash || boot.embed) await attempt(async () => (await import("./arrive.js")).arrive());

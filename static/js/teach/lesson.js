@@ -1,24 +1,20 @@
 // A lesson beside the playground. The server has written every step; this shows one, and sets up its experiment.
 
-import { boot } from "../boot.js";
 import { byId, h } from "../dom.js";
 import { layers } from "../extend.js";
 import { redraw, state, update } from "../store.js";
 import { attempt } from "../ui/toast.js";
 import { mountChallenge } from "./challenge.js";
+import { current, setCurrent, steps } from "./place.js";
 import { mountSliders } from "./sliders.js";
 import { stage, vary } from "./staging.js";
 
-/** @type {LessonStep[]} */
-const steps = boot.lesson.steps;
 const sections = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".step")]);
 const markers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-go]")]);
 // A step's controls are the playground's own, with the others hidden.
 const shownControls = document.head.appendChild(h("style"));
 const showSliders = mountSliders();
 const challenge = byId("goals") && mountChallenge(steps[steps.length - 1], showFoot);
-/** @type {number} */
-let current = boot.lesson.current;
 
 const atChallenge = () => !!challenge && current === steps.length - 1;
 
@@ -52,7 +48,7 @@ function showSettings(all) {
 /** @param {number} index */
 async function go(index) {
   const step = steps[index];
-  current = index;
+  setCurrent(index);
   document.body.removeAttribute("data-step");
   for (const [place, section] of sections.entries()) section.hidden = place !== index;
   for (const [place, marker] of markers.entries()) marker.ariaCurrent = place === index ? "step" : null;
@@ -62,7 +58,7 @@ async function go(index) {
   challenge?.show(atChallenge());
   showSettings(false);
   showFoot();
-  if ((byId("log").ariaPressed === "true") !== step.log) byId("log").click();
+  byId("log").ariaPressed = String(step.log);
   if (!(await stage(step, step.experiment, { blank: step.blank }))) return;
   showSliders(step);
   update({ tab: step.tab ?? state.tab });
@@ -90,7 +86,7 @@ const probes = {
   },
 };
 
-export async function mountLesson() {
+async function mount() {
   layers.add(probes);
   byId("lesson-back").onclick = () => turnTo(current - 1);
   byId("lesson-next").onclick = () => turnTo(current + 1);
@@ -115,3 +111,6 @@ export async function mountLesson() {
   if (new URLSearchParams(location.search).has("present")) await (await import("./present.js")).resumePresent();
   await attempt(() => go(current));
 }
+
+/** Resolves once the first step is on the board. */
+export const mounted = mount();

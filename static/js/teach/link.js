@@ -11,7 +11,7 @@ import { t } from "../boot.js";
 
 const FORMAT = 1;
 // Browsers take more, but mail and chat programs cut it.
-export const MOST_CHARACTERS = 32_000;
+const MOST_CHARACTERS = 32_000;
 const MOST_UNPACKED = 2 ** 21;
 
 export const damaged = () => new Error(t("This link is damaged or cut short, so it was not opened. Ask for it again."));
@@ -40,24 +40,28 @@ export async function pack(shared) {
   return `#v${FORMAT}.${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
+/** @param {string} text */
+async function inflate(text) {
+  const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
+  return readUpTo(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")), MOST_UNPACKED);
+}
+
+/** Whatever is wrong with a link, the cure is the same. @returns {never} */
+function fail() {
+  throw damaged();
+}
+
 /** Throws an Error fit to show. @param {string} fragment @returns {Promise<Shared>} */
 export async function unpack(fragment) {
   // A link in a sentence often takes the punctuation after it along.
   const [, format, text] = /^#v(\d+)\.([\w-]+)/.exec(fragment) ?? [];
   if (Number(format) > FORMAT) throw new Error(t("This link comes from a newer Chalknet. Upgrade to open it."));
-  if (Number(format) !== FORMAT || text.length > MOST_CHARACTERS) throw damaged();
-  try {
-    const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
-    const json = await readUpTo(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
-      MOST_UNPACKED,
-    );
-    const shared = JSON.parse((await json?.text()) ?? "");
-    if (shared.experiment.data instanceof Object) return shared;
-  } catch {
-    // Whatever is wrong with it, the cure is the same.
-  }
-  throw damaged();
+  if (Number(format) !== FORMAT) throw damaged();
+  const json = text.length <= MOST_CHARACTERS && (await inflate(text).catch(fail));
+  if (!json)
+    throw new Error(t("This link holds more than a link may, so it was not opened. Ask for the file instead."));
+  const shared = await new Response(json).json().catch(fail);
+  return shared?.experiment?.data instanceof Object ? shared : fail();
 }
 
 /** The playground at `base` with `shared` in it. Throws an Error fit to show if it is too large. @param {string} base @param {Shared} shared */

@@ -88,8 +88,13 @@ async function content({ url, local }, withWeights) {
       fragment
         ? t("The link itself holds the points, the settings and the seed. Nothing is stored on the server.")
         : t("There are no points yet, so this is a link to the playground itself."),
-      local && ` ${t("It opens on this computer only. To let others in, start Chalknet with --host 0.0.0.0.")}`,
     ),
+    local &&
+      h(
+        "div",
+        { class: "notice advice" },
+        h("p", {}, t("It opens on this computer only. To let others in, start Chalknet with --host 0.0.0.0.")),
+      ),
   ];
 }
 

@@ -5,10 +5,11 @@ import { boot } from "../boot.js";
 import { pinRun, unpin } from "../rivals.js";
 import { reset } from "../run.js";
 import { state, update } from "../store.js";
+import { current, steps } from "./place.js";
 
 /** The samples of each preset that has been fetched. @type {Map<string, Settings>} */
-const drawn = new Map([[JSON.stringify(boot.lesson.steps[boot.lesson.current].experiment.data), boot.experiment.data]]);
-/** What was last put on the board. @type {{key: string, data: Data} | null} */
+const drawn = new Map([[JSON.stringify(steps[current].experiment.data), boot.experiment.data]]);
+/** What was last put on the board. @type {{key: string, data: Data, origin: number} | null} */
 let staged = null;
 let tickets = 0;
 
@@ -21,6 +22,11 @@ async function samplesOf(data) {
   return drawn.get(key) ?? data;
 }
 
+/** Whether the board holds `experiment`'s samples: as they were set up, or as a class has added to them. @param {Experiment} experiment */
+const isOnTheBoard = ({ data }) =>
+  staged?.key === JSON.stringify(data) &&
+  (staged.data === state.data || (staged.origin === state.origin && !!state.data.owners?.some(Boolean)));
+
 /** Resolves to false if something else was asked for meanwhile. @param {LessonStep} step @param {Experiment} experiment @param {{blank?: boolean, undoable?: boolean}} [options] */
 export async function stage(step, experiment, { blank = false, undoable = false } = {}) {
   const ticket = ++tickets;
@@ -28,9 +34,10 @@ export async function stage(step, experiment, { blank = false, undoable = false 
   if (ticket !== tickets) return false;
   const { preset: name, samples, noise, seed } = experiment.data;
   const preset = name && { name, samples, noise, seed };
+  const edited = !!staged && staged.data !== state.data;
   loadExperiment(
     { ...experiment, data },
-    { task: step.task ?? undefined, preset, watching: false, pace: step.pace, undoable },
+    { task: step.task ?? undefined, preset, watching: false, pace: step.pace, undoable: undoable || edited },
   );
   if (blank) {
     const { labels, targets } = state.data;
@@ -46,13 +53,13 @@ export async function stage(step, experiment, { blank = false, undoable = false 
     reset();
   }
   update({ bounds: step.bounds ?? state.bounds, tool: { ...state.tool, mode: step.tool } });
-  staged = { key: JSON.stringify(experiment.data), data: state.data };
+  staged = { key: JSON.stringify(experiment.data), data: state.data, origin: state.origin };
   return true;
 }
 
 /** Train a variation. On the same samples, earlier runs can stay for comparison. @param {LessonStep} step @param {Experiment} experiment */
 export async function vary(step, experiment) {
-  if (staged?.data === state.data && staged.key === JSON.stringify(experiment.data)) {
+  if (isOnTheBoard(experiment)) {
     if (step.pin && state.trained) {
       pinRun();
       const newest = state.pins.at(-1);

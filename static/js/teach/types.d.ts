@@ -13,6 +13,7 @@ interface LessonStep {
   log: boolean;
   pin: boolean;
   by_hand: boolean;
-  /** Only a challenge has this. */
+  /** Only a challenge has these. */
   blank?: boolean;
+  fixed_samples?: boolean;
 }

@@ -1,5 +1,14 @@
 """A lecturer and phones, each in a browser profile of its own."""
 
+import json
+import re
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx2
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +17,9 @@ OUTAGE = ("WebSocket connection", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "ERR_I
 # As on a classroom's plain HTTP, where loopback alone would count as secure.
 INSECURE = """for (const name of ["subtle", "randomUUID"]) delete Crypto.prototype[name];
     delete Navigator.prototype.clipboard; delete Navigator.prototype.locks;"""
+
+# Ripples and gliding lines cost many frames, so only a test that asks has them.
+STILL = {"reduced_motion": "reduce"}
 
 
 class Phone:
@@ -34,20 +46,20 @@ class Phone:
 
 
 class Classroom:
-    def __init__(self, visit, base, **options):
+    def __init__(self, visit, base, path="/", **options):
         self.visit, self.base = visit, base
-        self.lecturer = visit(base=base, before=INSECURE, **options)
-        self.lecturer.until("state.net")
+        self.lecturer = visit(path, base=base, before=INSECURE, **STILL | options)
+        self.lecturer.until("state.net || !state.data.ids.length")
         self.own = self.lecturer.read("state.data.ids.length")
-        self.lecturer.click("#action-class")
+        self.lecturer.dispatch_event("#action-class", "click")
         self.link = self.lecturer.get_attribute("#invitation a", "href")
         self.code = self.link.rpartition("/")[2]
-        self.lecturer.click("#invitation .primary")
+        self.lecturer.dispatch_event("#invitation .primary", "click")
         self.counts(0)
         self.tabs = [self.lecturer]
 
     def join(self, **options):
-        options = {"size": (390, 844), "has_touch": True, "before": INSECURE} | options
+        options = {"size": (390, 844), "has_touch": True, "before": INSECURE} | STILL | options
         phone = Phone(self.visit(f"/join/{self.code}", base=self.base, wait=False, **options))
         expect(phone.locator("#pad")).to_be_visible()
         self.tabs.append(phone)
@@ -76,3 +88,38 @@ def start_class(visit, server):
 @pytest.fixture
 def room(start_class):
     return start_class()
+
+
+class Replica:
+    """A real server of the test's own."""
+
+    def __init__(self, parent, **settings):
+        environment = {f"CHALKNET_{name.upper()}": str(value) for name, value in settings.items()}
+        print(json.dumps(environment), file=parent.stdin, flush=True)
+        self.process = psutil.Process(int(parent.stdout.readline()))
+        self.url, self.port = re.search(r"http://127.0.0.1:(\d+)", parent.stdout.readline()).group(0, 1)
+        httpx2.get(f"{self.url}/health", timeout=60)
+
+    def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
+            self.process.wait(60)
+
+
+@pytest.fixture(scope="session")
+def forker():
+    command = [sys.executable, Path(__file__).with_name("forking.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as parent:
+        yield parent
+
+
+@pytest.fixture(scope="module")
+def start_replica(forker):
+    with ExitStack() as stack:
+
+        def start(port=0, **settings):
+            replica = Replica(forker, port=port, **settings)
+            stack.callback(replica.kill)
+            return replica
+
+        yield start

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.without_curve
 
 
-def test_a_tap_appears_for_everyone_and_for_those_who_come_late(room):
-    ann, bo = room.join(), room.join()
+def test_a_tap_appears_for_everyone_and_for_those_who_come_late(start_class):
+    room = start_class(reduced_motion="no-preference")
+    ann, bo = room.join(reduced_motion="no-preference"), room.join()
     room.counts(2)
     ann.press("Class B")
     ann.touch(0.75, 0.25)
@@ -25,7 +26,7 @@ def test_a_tap_appears_for_everyone_and_for_those_who_come_late(room):
 
 
 def test_a_new_point_wakes_a_converged_network_but_not_a_paused_one(room):
-    lecturer, phone = room.lecturer, room.join()
+    lecturer, phone = room.lecturer, room.join(reduced_motion="no-preference")
     converged = lecturer.train()["epochs"]
     expect(phone.locator("#epoch")).to_have_text(str(converged))
     expect(phone.locator("#score")).to_have_text("100%")
@@ -85,16 +86,29 @@ def test_points_are_taken_back_by_their_owner_or_removed_by_the_lecturer(room):
 
     bo.touch(0.9, 0.1)
     bos = room.points(2)[1]
+    # A toast goes by itself after ten seconds, which a busy machine may take.
+    lecturer.evaluate("""() => {
+        const later = setTimeout;
+        window.setTimeout = (run, wait) => later(run, wait === 10_000 ? 1e6 : wait);
+    }""")
     lecturer.press("Remove the points of student 1")
     assert room.points(1) == [bos]
     expect(ann.locator("#tally")).to_have_text("Your points: 0 of 10")
     bo.touch(0.8, 0.1)
     room.points(2)
+    lecturer.click_at(0, 0)
     lecturer.press("Bring them back")
-    room.points(3)
+    assert second in room.points(3)
+    assert lecturer.read("state.data.ids.length") == room.own + 4
     expect(ann.locator("#tally")).to_have_text("Your points: 1 of 10")
     lecturer.press("Remove all their points")
-    bo.shows(room.own)
+    bo.shows(room.own + 1)
+    lecturer.click("#undo")
+    lecturer.press("Bring them back")
+    room.points(3)
+    lecturer.press("Remove all their points")
+    lecturer.preset("xor")
+    assert lecturer.get_by_text("Bring them back").count() == 0
 
 
 def test_after_the_end_the_points_stay_and_a_student_can_take_a_copy(room):
@@ -193,3 +207,27 @@ def test_both_sides_speak_chinese_and_suit_a_thumb(start_class):
     assert room.lecturer.serious_findings() == []
     room.lecturer.click("#action-class")
     assert room.lecturer.serious_findings() == []
+
+
+def test_a_class_starts_in_a_lesson_and_follows_it_into_the_next(start_class):
+    room = start_class(path="/lessons/error-bowl?step=2")
+    lecturer, phone = room.lecturer, room.join()
+    phone.touch(0.5, 0.5)
+    [point] = room.points(1)
+    lecturer.locator("[data-try]:visible").first.click()
+    lecturer.until("state.status === 'running' || state.result")
+    assert room.points(1) == [point]
+    lecturer.reload()
+    lecturer.ready()
+    assert room.points(1) == [point]
+
+    lecturer.locator("[data-go]").last.click()
+    phone.says("just watch")
+    room.points(0)
+    lecturer.click("#undo")
+    room.points(1)
+    lecturer.dispatch_event("#lesson-end", "click")
+    lecturer.wait_for_url("**/adaptive-filter")
+    expect(phone.locator("#no-plane")).to_be_visible()
+    expect(lecturer.locator("#action-class")).to_contain_text(room.code[:4])
+    assert lecturer.read("state.status") == "idle"

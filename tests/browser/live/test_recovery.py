@@ -34,7 +34,7 @@ def test_a_lecturer_who_reloads_before_storing_or_answering_a_tap_counts_it_once
     phone.touch(0.1, 0.1)
     room.points(1)
     lecturer.until("state.status === 'done'")
-    lecturer.run("storage.js", "m.setKeeping(false)")
+    lecturer.evaluate("() => { IDBObjectStore.prototype.put = () => {}; }")
     lecturer.evaluate("""() => {
         const send = WebSocket.prototype.send;
         WebSocket.prototype.send = function (text) { if (!text.includes('"state"')) send.call(this, text); };
@@ -53,27 +53,29 @@ def test_a_lecturer_who_reloads_before_storing_or_answering_a_tap_counts_it_once
     room.counts(1)
 
 
-def test_a_class_carries_on_after_a_server_restart(start_class, start_server):
-    with start_server() as first:
-        room = start_class(first.url)
-        lecturer, ann, bo = room.lecturer, room.join(), room.join()
-        room.expect_outage()
-        lecturer.settings({"kind": "bp"}, {"epochs": 100_000})
-        lecturer.press("Train")
-        lecturer.get_by_label("Points each").select_option("3")
-        ann.touch(0.2, 0.2)
-        bo.shows(room.own + 1)
+def test_a_class_carries_on_after_a_server_restart(start_class, start_replica):
+    first = start_replica()
+    room = start_class(first.url)
+    lecturer, ann, bo = room.lecturer, room.join(), room.join()
+    room.expect_outage()
+    lecturer.settings({"kind": "bp"}, {"epochs": 100_000})
+    lecturer.run("run.js", "m.setPace({unit: 'epoch', speed: 4})")
+    lecturer.press("Train")
+    lecturer.get_by_label("Points each").select_option("3")
+    ann.touch(0.2, 0.2)
+    bo.shows(room.own + 1)
+    first.kill()
     ann.says("Reconnecting")
     ann.touch(0.3, 0.3)
     bo.touch(0.4, 0.4)
     epoch = lecturer.read("state.epoch")
-    with start_server(port=first.port):
-        for phone in (ann, bo, room.join()):
-            phone.shows(room.own + 3)
-        assert len({tuple(point) for point in room.points(3)}) == 3
-        expect(ann.locator("#tally")).to_have_text("Your points: 2 of 3")
-        lecturer.until(f"state.status === 'running' && state.epoch > {epoch}")
-        room.expect_outage()
+    start_replica(first.port)
+    for phone in (ann, bo, room.join()):
+        phone.shows(room.own + 3)
+    assert len({tuple(point) for point in room.points(3)}) == 3
+    expect(ann.locator("#tally")).to_have_text("Your points: 2 of 3")
+    lecturer.until(f"state.status === 'running' && state.epoch > {epoch}")
+    room.expect_outage()
 
 
 def test_a_closed_tab_s_class_is_carried_on_in_another_and_only_one_tab_leads(room, visit):

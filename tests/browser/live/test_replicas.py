@@ -6,8 +6,10 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx2
 import pytest
@@ -53,57 +55,56 @@ def proxy(folder, ports):
 
 
 @pytest.fixture(scope="module", params=["", "/tools/chalknet"], ids=["root", "sub-path"])
-def site(request, start_server, tmp_path_factory):
+def site(request, start_replica, tmp_path_factory):
     if NGINX is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The replica tests need nginx.")
-    with ExitStack() as stack:
-
-        class Site:
-            def start_replica(self, port=0):
-                settings = {"root_path": request.param, "wrong_codes_per_minute": 3}
-                return stack.enter_context(start_server(port=port, **settings))
-
-        site = Site()
-        site.replicas = [site.start_replica(), site.start_replica()]
-        ports = [replica.port for replica in site.replicas]
-        site.url = stack.enter_context(proxy(tmp_path_factory.mktemp("nginx"), ports)) + request.param
-        yield site
+    start = partial(start_replica, root_path=request.param, wrong_codes_per_minute=3)
+    replicas = [start(), start()]
+    with proxy(tmp_path_factory.mktemp("nginx"), [replica.port for replica in replicas]) as url:
+        yield SimpleNamespace(url=url + request.param, replicas=replicas, start_replica=start)
 
 
-def test_the_page_trains_and_the_api_docs_work(site, visit):
-    tab = visit(base=site.url)
+@pytest.fixture(scope="module")
+def web():
+    with httpx2.Client(timeout=60, headers={"connection": "close"}) as client:
+        yield client
+
+
+def test_the_page_trains_and_the_api_docs_work(site, web, visit):
+    tab = visit("/health", base=site.url, wait=False, reduced_motion="reduce")
     missing = []
     tab.on("response", lambda answer: answer.url.startswith(site.url) or missing.append(answer.url))
-    tab.reload()
+    tab.goto(f"{site.url}/")
     tab.ready().load(EXAMPLE, watching=False)
     assert tab.train()["epochs"] == 217
     expect(tab.locator("#curve .main-svg").first).to_be_visible()
     tab.get_by_role("link", name="API").click()
     expect(tab.get_by_text("/api/train", exact=True)).to_be_visible()
     assert not missing
-    assert httpx2.get(site.url, follow_redirects=True).url.path.rstrip("/") == httpx2.URL(
-        site.url
-    ).path.rstrip("/")
+    landed = web.get(site.url, follow_redirects=True).url
+    assert landed.path.rstrip("/") == httpx2.URL(site.url).path.rstrip("/")
 
 
-def test_rest_takes_a_large_body_and_other_sites_stay_out(site):
+def test_rest_takes_a_large_body_and_other_sites_stay_out(site, web):
     rows = [[n / 7, n % 13 / 7] for n in range(60_000)]
     large = {"data": {"inputs": rows, "targets": [x for x, _ in rows]}, "network": {"kind": "linear"}}
-    answer = httpx2.post(f"{site.url}/api/train", json=large | {"training": {"epochs": 2}}, timeout=60)
+    answer = web.post(f"{site.url}/api/train", json=large | {"training": {"epochs": 2}})
     assert len(answer.request.content) > 2**21
     assert len(answer.json()["outputs"]) == len(rows)
-    foreign = httpx2.post(f"{site.url}/api/train", json=EXAMPLE, headers={"origin": "http://other.example"})
+    foreign = web.post(f"{site.url}/api/train", json=EXAMPLE, headers={"origin": "http://other.example"})
     assert foreign.status_code == 403
 
 
-def test_forwarded_headers_from_a_client_are_not_believed(site):
-    claims = [{"x-forwarded-for": f"192.0.2.{n}", "x-forwarded-proto": "https"} for n in range(6)]
-    answers = [httpx2.get(f"{site.url}/api/class/ABCD2345", headers=claim) for claim in claims]
-    assert answers[-1].status_code == 429
-    assert httpx2.get(f"{site.url}/api/address", headers=claims[0]).json()["url"] == site.url
+def test_forwarded_headers_from_a_client_are_not_believed(site, web):
+    claims = [{"x-forwarded-for": f"192.0.2.{n}", "x-forwarded-proto": "https"} for n in range(8)]
+    # Each replica allows three codes, and it is the code that chooses the replica.
+    answers = [web.get(f"{site.url}/api/class/ABCD234{n}", headers=claims[n - 2]) for n in range(2, 10)]
+    assert [answer.status_code for answer in answers].count(429) >= 2
+    assert web.get(f"{site.url}/api/address", headers=claims[0]).json()["url"] == site.url
 
 
-def test_a_class_outlives_its_replica_and_moves_back_when_it_returns(site, start_class):
+@pytest.mark.without_curve
+def test_a_class_outlives_its_replica_and_moves_back_when_it_returns(site, web, start_class):
     room = start_class(site.url)
     assert room.link == f"{site.url}/join/{room.code}"
     lecturer, ann, bo = room.lecturer, room.join(), room.join()
@@ -113,12 +114,11 @@ def test_a_class_outlives_its_replica_and_moves_back_when_it_returns(site, start
     bo.shows(room.own + 1)
 
     def hosts(replica):
-        return httpx2.get(f"{replica.url}/api/class/{room.code}").status_code == 200
+        return web.get(f"{replica.url}/api/class/{room.code}").status_code == 200
 
     [home] = filter(hosts, site.replicas)
     [other] = (replica for replica in site.replicas if replica is not home)
-    home.process.kill()
-    home.process.wait()
+    home.kill()
     ann.touch(0.1, 0.2)
     bo.touch(0.1, 0.3)
     for phone in (ann, bo):

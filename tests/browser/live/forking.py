@@ -1,0 +1,27 @@
+"""Loads Chalknet once, and forks a real server for each line of JSON, which holds its environment.
+
+Importing and loading the kernels is nearly all of a start, and these tests lose and restart many servers.
+"""
+
+import json
+import os
+import signal
+import sys
+
+import scipy.optimize  # noqa: F401
+
+import chalknet.app.server  # noqa: F401
+from chalknet.app import pages
+from chalknet.app.serve import serve
+from chalknet.app.settings import Settings
+from chalknet.core.warm import MAIN, OTHERS, warm
+
+warm(MAIN + OTHERS)
+pages.prepare()
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+for line in sys.stdin:
+    if os.fork() == 0:
+        os.environ.update(json.loads(line))
+        print(os.getpid(), flush=True)
+        serve(Settings(open_browser=False))
+        break
