@@ -90,8 +90,13 @@ class Problem:
     @cached_property
     def eigenvalues(self) -> Floats:
         """Those of Σ x xᵀ over the training samples, rising: the curvatures of a linear network's error."""
-        x = np.vstack([self.inputs[:, : self.count], np.full(self.count, float(bool(self.network.bias)))])
-        return np.linalg.eigvalsh(x @ x.T if len(x) <= self.count else x.T @ x)
+        x, bias = self.inputs[:, : self.count], float(bool(self.network.bias))
+        if len(x) < self.count:
+            sums = bias * x.sum(axis=1, keepdims=True)
+            product: Floats = np.block([[x @ x.T, sums], [sums.T, bias * self.count]])
+        else:
+            product = x.T @ x + bias  # This is smaller, and has the same ones but for zeros.
+        return np.linalg.eigvalsh(product)
 
     def _sizes(self) -> list[int]:
         """The number of signals, then of each layer's neurons."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from chalknet.core.experiment import Experiment
 from chalknet.core.fields import Floats
+from chalknet.core.kernels.backprop import sweep
 from chalknet.core.kernels.loop import BEST, LATEST, RUNNING, STOPS, Record, Stop
 from chalknet.core.kernels.state import TRAIN, make_net, make_progress, make_samples, split_layers
 from chalknet.core.messages import Refusal
@@ -53,6 +54,7 @@ class Run:
             and not (whole and rule.descends),
             look_ahead=whole and rule.descends,
         )
+        sweep(self.net, self.samples, self.progress, 0, 0, False, False)  # Now the rules can call it.
         # Samples a second: a cautious guess, until `advance_for` has measured it.
         self.pace = 1e9 / (problem.weight_count + 20) / (1 if rule.traceable else 100)
 

@@ -4,8 +4,9 @@ from math import inf
 from typing import Literal, get_args
 
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.compiler import flat, inline, leaf
+from chalknet.core.kernels.compiler import inline, leaf
 from chalknet.core.kernels.exponential import exp, tanh
+from chalknet.core.kernels.shortcuts import flat
 
 ActivationName = Literal["step", "sign", "ramp", "sigmoid", "tanh", "linear", "relu", "softmax"]
 NAMES: tuple[str, ...] = get_args(ActivationName)
@@ -15,6 +16,11 @@ STEP, SIGN, RAMP, SIGMOID, TANH, LINEAR, RELU, SOFTMAX = range(len(NAMES))
 def off_value(name: str) -> float:
     """The target that means "not this class". The one that means "this class" is always 1."""
     return -1.0 if name in ("sign", "ramp", "tanh") else 0.0
+
+
+@leaf
+def is_threshold(kind: int) -> bool:
+    return kind in (STEP, SIGN)
 
 
 @leaf
@@ -35,7 +41,7 @@ def activate(kind: int, nets: Floats, outputs: Floats) -> None:
             y[i] = 1 / (1 + exp(-net[i]))
     elif kind == SOFTMAX:
         _softmax(nets, outputs)
-    elif kind == STEP or kind == SIGN:  # noqa: SIM109
+    elif is_threshold(kind):
         for i in range(nets.size):
             y[i] = threshold(kind, net[i])
     else:

@@ -6,9 +6,10 @@ With e = target − output and E = ½ Σ e², a neuron's delta is δ = −∂E/�
 import numpy as np
 
 from chalknet.core.fields import Floats
-from chalknet.core.kernels.activations import activate, multiply_by_slope
-from chalknet.core.kernels.compiler import inline, kernel, leaf, matrix, reduction
+from chalknet.core.kernels.activations import activate, is_threshold, multiply_by_slope
+from chalknet.core.kernels.compiler import inline, leaf, reduction
 from chalknet.core.kernels.products import add, correlate, fill, weigh, weigh_back
+from chalknet.core.kernels.shortcuts import matrix, shared
 from chalknet.core.kernels.state import (
     DELTAS,
     INPUTS,
@@ -22,7 +23,11 @@ from chalknet.core.kernels.state import (
     layer_of,
     signal,
     tile_at,
+    tile_length,
+    tiles_of,
 )
+
+_tile_length = leaf(tile_length)
 
 
 @inline
@@ -41,8 +46,9 @@ def forward(net: Net, tile: Floats) -> None:
         x, nets = inputs_of(net, tile, layer), signal(net, NETS, layer, count, 0)
         if layer:
             fill(x[len(x) - 1], net.bias)
-        weigh(layer_of(net, net.weights, layer), x, nets)
-        activate(net.layers[layer, KIND], nets, signal(net, OUTPUTS, layer, count, 0))
+        kind = net.layers[layer, KIND]
+        weigh(layer_of(net, net.weights, layer), x, nets, is_threshold(kind))
+        activate(kind, nets, signal(net, OUTPUTS, layer, count, 0))
 
 
 @reduction
@@ -89,7 +95,7 @@ def _gather(samples: Samples, first: int, room: Floats) -> None:
             room[i, s] = row[i]
 
 
-@kernel
+@shared
 def sweep(
     net: Net, samples: Samples, progress: Progress, first: int, last: int, gather: bool, descend: bool
 ) -> float:
@@ -100,7 +106,7 @@ def sweep(
     total = 0.0
     start = first
     while start < last and not progress.cancelled:
-        count = min(net.tile, last - start)
+        count = min(net.tile, last - start) if gather else _tile_length(net.tile, last - start)
         if not gather:
             tile = tile_at(samples, start, count)
         elif count == 1:
@@ -134,8 +140,7 @@ def infer(net: Net, inputs: Floats, progress: Progress) -> Floats:
     answers = np.zeros((2, neurons, count))
     tiles, nothing = np.zeros((width + 1) * net.tile), np.zeros(0, np.int64)
     samples = Samples(np.zeros((0, width + 1)), tiles, nothing, nothing, np.zeros(0))
-    for first in range(0, count, net.tile):
-        size = min(net.tile, count - first)
+    for first, size in tiles_of(net, 0, count):
         tile = tiles[: (width + 1) * size].reshape(-1, size)
         tile[:-1], tile[-1] = inputs[:, first : first + size], net.bias
         sweep(net, samples, progress, 0, size, False, False)

@@ -5,8 +5,9 @@ from math import inf, sqrt
 import numpy as np
 
 from chalknet.core.fields import Floats, Ints
-from chalknet.core.kernels.compiler import inline, kernel, leaf, matrix
+from chalknet.core.kernels.compiler import inline, kernel, leaf
 from chalknet.core.kernels.products import dot
+from chalknet.core.kernels.shortcuts import matrix
 from chalknet.core.kernels.state import NETS, Net, Progress, Samples, layer_of
 
 NO_UNIT = -1

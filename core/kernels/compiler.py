@@ -8,11 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import cgutils
 from numba.core.compiler import Compiler
-from numba.extending import intrinsic
-
-from chalknet.core.fields import Floats
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -67,6 +63,11 @@ def leaf(function: F) -> F:
     return _compile(function, forceinline=True, no_cpython_wrapper=True, pipeline_class=_Apart)
 
 
+def routine(function: F) -> F:
+    """A `leaf` that is too long to paste into each of its callers."""
+    return _compile(function, no_cpython_wrapper=True, pipeline_class=_Apart)
+
+
 def reduction(function: F) -> F:
     """A `leaf` that is a sum whose terms may be added in any order."""
     return _compile(
@@ -81,34 +82,3 @@ def reduction(function: F) -> F:
 def library_call(function: F) -> F:
     """Compile a call into numpy, which insists on reference counts."""
     return _compile(function, no_cpython_wrapper=True, _nrt=True)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _matrix(typing: Any, numbers: Any, start: Any, rows: Any, columns: Any) -> Any:
-    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        source = context.make_array(numbers)(context, builder, args[0])
-        start, rows, columns = args[1:]
-        item = context.get_constant(numba.intp, 8)
-        if context.enable_boundscheck:
-            end = builder.add(start, builder.mul(rows, columns))
-            cgutils.do_boundscheck(context, builder, end, builder.add(source.nitems, end.type(1)))
-        view = context.make_array(signature.return_type)(context, builder)
-        strides = [builder.mul(columns, item), item]
-        data = builder.gep(source.data, [start])
-        context.populate_array(
-            view, data=data, shape=[rows, columns], strides=strides, itemsize=item, meminfo=None
-        )
-        return view._getvalue()
-
-    return numba.float64[:, ::1](numbers, numba.intp, numba.intp, numba.intp), write
-
-
-# matrix(numbers, start, rows, columns) is `numbers.ravel()[start:][: rows * columns].reshape(rows, columns)`
-# at no cost. numba's own `reshape` calls into C, which takes longer than a small layer's arithmetic.
-matrix: Callable[[Floats, int, int, int], Floats] = _matrix
-
-
-@inline
-def flat(table: Floats) -> Floats:
-    """A matrix as one row."""
-    return matrix(table, 0, 1, table.size)[0]  # type: ignore[no-any-return]

@@ -1,5 +1,6 @@
 """The arrays that the kernels work on: the network, the samples and the progress of a run."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.kernels.activations import NAMES
-from chalknet.core.kernels.compiler import inline, matrix
+from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.shortcuts import matrix
 
 TRAIN, VALIDATION, TEST = range(3)
 INPUTS, NEURONS, KIND, FIRST_WEIGHT, FIRST_SIGNAL = range(5)
@@ -34,7 +36,7 @@ def make_net(
 ) -> Net:
     """A Net with a copy of `layers`, each a matrix with a row per neuron: its weights, then its bias."""
     rows = sum(len(layer) + 1 for layer in layers) + layers[0].shape[1]
-    tile = max(1, min(tile, 2**18 // rows))
+    tile = max(1, tile_length(tile, 2**18 // rows))
     table, first_weight, first_signal = [], 0, 0
     for layer, name in zip(layers, activations, strict=True):
         kind = NAMES.index(name if name in NAMES else "linear")
@@ -89,17 +91,33 @@ class Samples(NamedTuple):
 
 def make_samples(net: Net, inputs: Floats, targets: Floats, bounds: list[int], worth: Floats) -> Samples:
     """Lay out `inputs` and `targets`, which have a column per sample, for the kernels."""
-    count = inputs.shape[1]
-    columns = np.concatenate([inputs, np.full((1, count), net.bias), targets])
-    width = len(columns)
-    tiles = aligned(1, (count + net.tile) * width)[0]
+    (width, count), size = inputs.shape, len(inputs) + 1 + len(targets)
+    rows, tiles = np.empty((count, size)), aligned(1, (count + net.tile) * size)[0]
+    rows[:, :width], rows[:, width], rows[:, width + 1 :] = inputs.T, net.bias, targets.T
     for first, last in pairwise(bounds):
-        even = last - (last - first) % net.tile
-        whole = columns[:, first:even].reshape(width, -1, net.tile).swapaxes(0, 1)
-        tiles[first * width : even * width].reshape(whole.shape)[:] = whole
-        tiles[even * width : last * width] = columns[:, even:last].ravel()
-    rows = np.ascontiguousarray(columns.T)
+        rest = last - (last - first) % net.tile
+        # The full tiles are cut all at once.
+        for start, length, many in [
+            (first, net.tile, (rest - first) // net.tile),
+            *((start, length, 1) for start, length in tiles_of(net, rest, last)),
+        ]:
+            cut = rows[start : start + many * length].reshape(many, length, size).swapaxes(1, 2)
+            tiles[start * size :][: cut.size].reshape(cut.shape)[:] = cut
     return Samples(rows, tiles, np.array(bounds, np.int64), np.arange(bounds[1], dtype=np.int64), worth)
+
+
+def tile_length(most: int, left: int) -> int:
+    """How many of the samples that are `left` make the next tile. Rows of whole cache lines are quicker."""
+    count = min(most, left)
+    return count if count < 64 else count // 8 * 8
+
+
+def tiles_of(net: Net, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """The first sample and the length of each tile of a share."""
+    while first < last:
+        length = tile_length(net.tile, last - first)
+        yield first, length
+        first += length
 
 
 @inline

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from chalknet.core.experiment import Training
+from chalknet.core.fields import Floats, Ints
 from chalknet.core.kernels.backprop import sweep
-from chalknet.core.kernels.compiler import inline
+from chalknet.core.kernels.compiler import inline, reduction
 from chalknet.core.kernels.products import add
+from chalknet.core.kernels.shortcuts import unrolled
 from chalknet.core.kernels.state import Net, Progress, Samples, layer_of
 from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
-from chalknet.core.rules.perceptron import correct
 from chalknet.core.rules.rule import Rule, affordable, batch_size
 
 
@@ -49,10 +50,28 @@ def find_downhill(net: Net, samples: Samples, progress: Progress, rule: Descent,
     return count
 
 
+@unrolled
+@reduction
+def _delta_rule(inputs: int, w: Floats, rows: Floats, order: Ints, target: int, rate: float) -> int:
+    """Δw = η e x, for one linear neuron. A row holds x and then the targets."""
+    for sample in order:
+        x = rows[np.uint64(sample)]
+        e = x[np.uint64(target)]
+        for i in range(inputs):
+            e -= w[i] * x[i]
+        for i in range(inputs):
+            w[i] += e * (rate * x[i])
+    return 1
+
+
 @inline
 def gradient(net: Net, samples: Samples, progress: Progress, rule: Descent, first: int, last: int) -> int:
     if rule.summed and progress.batch == 1 and not (rule.l1 or rule.l2):
-        return correct(net, samples, first, last, rule.rate, False)  # The same step, with less to look up.
+        # With one linear layer and one sample there is nothing to propagate, and each neuron learns alone.
+        w, order = layer_of(net, net.weights, 0), samples.order[first:last]
+        for j in range(len(w)):
+            _delta_rule(w.shape[1], w[j], samples.rows, order, w.shape[1] + j, rule.rate)
+        return 1
     for start in range(first, last, progress.batch):
         count = find_downhill(net, samples, progress, rule, start)
         add(net.weights, rule.rate if rule.summed else rule.rate / count, net.gradients[0])

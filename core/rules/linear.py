@@ -24,8 +24,10 @@ def stable_rate(problem: Problem, training: Training) -> float:
     """
     batch, largest = batch_size(problem, training), problem.eigenvalues[-1]
     if batch < problem.count:
-        squares = (problem.inputs[:, : problem.count] ** 2).sum(axis=0) + bool(problem.network.bias)
-        largest = min(largest, np.partition(squares, -batch)[-batch:].sum())
+        x = problem.inputs[:, : problem.count]
+        squares = np.einsum("is,is->s", x, x)
+        squares.partition(-batch)
+        largest = min(largest, squares[-batch:].sum() + batch * bool(problem.network.bias))
     return float(2 / max(largest + batch * (training.l2 or 0), 1e-200))
 
 

@@ -26,6 +26,7 @@ from chalknet.core.kernels.state import (
     signal,
     split_layers,
     tile_at,
+    tiles_of,
 )
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_
@@ -69,8 +70,8 @@ def marquardt(net: Net, samples: Samples, progress: Progress, rule: Damping, fir
     w, size = net.weights, len(net.weights)
     # With e beside J, one product gives JᵀJ, Jᵀe and eᵀe.
     products = np.zeros((size + 1, size + 1), order="F")
-    for start in range(first, last, net.tile):
-        jacobian = np.empty((size + 1, min(net.tile, last - start)))
+    for start, count in tiles_of(net, first, last):
+        jacobian = np.empty((size + 1, count))
         for output in range(len(samples.worth)):
             if progress["cancelled"]:
                 return 1

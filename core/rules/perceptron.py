@@ -5,53 +5,55 @@ from typing import NamedTuple
 import numpy as np
 
 from chalknet.core.experiment import Training
-from chalknet.core.fields import Floats
-from chalknet.core.kernels.activations import LINEAR, threshold
+from chalknet.core.fields import Floats, Ints
+from chalknet.core.kernels.activations import threshold
 from chalknet.core.kernels.backprop import mean_squared_error
-from chalknet.core.kernels.compiler import inline, leaf, matrix
+from chalknet.core.kernels.compiler import inline, leaf
 from chalknet.core.kernels.loop import UNCHANGED
-from chalknet.core.kernels.products import add, assign, dot
-from chalknet.core.kernels.state import INPUTS, KIND, NEURONS, TRAIN, Net, Progress, Samples
+from chalknet.core.kernels.products import assign
+from chalknet.core.kernels.shortcuts import unrolled
+from chalknet.core.kernels.state import KIND, TRAIN, Net, Progress, Samples, layer_of
 from chalknet.core.messages import N_
 from chalknet.core.problem import Problem
 from chalknet.core.rules.rule import Rule, affordable
 
 
-@inline
-def _correct(
-    net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool, inputs: int
-) -> int:
-    neurons, kind = net.layers[0, NEURONS], net.layers[0, KIND]
-    corrections = 0
-    # No neuron affects another, so each can take its turn through the samples.
-    for j in range(neurons):
-        w = matrix(net.weights, j * inputs, 1, inputs)[0]
-        for position in range(np.uint64(first), np.uint64(last)):
-            row = samples.rows[np.uint64(samples.order[position])]
-            total = dot(w, row)
-            e = row[inputs + j] - (total if kind == LINEAR else threshold(kind, total))
-            if e != 0:
-                length = np.sqrt(dot(matrix(row, 0, 1, inputs)[0], row)) if normalise else 0.0
-                add(w, rate * e / length if length else rate * e, row)
-                corrections += 1
-    return corrections
-
-
+@unrolled
 @leaf
-def correct(net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool) -> int:
-    """Δw = η e x. With a linear output in place of the threshold, it is Widrow and Hoff's LMS.
+def _correct(
+    inputs: int, w: Floats, rows: Floats, order: Ints, target: int, kind: int, rate: float, normalise: bool
+) -> int:
+    """Δw = η e x, for one neuron. A row holds x and then the targets.
 
     `normalise` divides by ‖x‖, bias input included, so that an outlier weighs no more than any sample.
     """
-    inputs = net.layers[0, INPUTS]
-    # Told the number of inputs of points on a line, a plane or in space, the compiler unrolls the loops.
-    if inputs == 2:
-        return _correct(net, samples, first, last, rate, normalise, 2)
-    if inputs == 3:
-        return _correct(net, samples, first, last, rate, normalise, 3)
-    if inputs == 4:
-        return _correct(net, samples, first, last, rate, normalise, 4)
-    return _correct(net, samples, first, last, rate, normalise, inputs)
+    corrections = 0
+    for sample in order:
+        x = rows[np.uint64(sample)]
+        total = 0.0  # Added up in order, as in `weigh`, so that both put a sample on the same side.
+        for i in range(inputs):
+            total += w[i] * x[i]
+        if (total >= 0) != (x[np.uint64(target)] > 0):
+            step = rate * (x[np.uint64(target)] - threshold(kind, total))
+            if normalise:
+                square = 0.0
+                for i in range(inputs):
+                    square += x[i] * x[i]
+                step /= np.sqrt(square) if square else 1.0
+            for i in range(inputs):
+                w[i] += step * x[i]
+            corrections += 1
+    return corrections
+
+
+@inline
+def correct(net: Net, samples: Samples, first: int, last: int, rate: float, normalise: bool) -> int:
+    """No neuron affects another, so each takes its turn through the samples."""
+    w, order, kind = layer_of(net, net.weights, 0), samples.order[first:last], net.layers[0, KIND]
+    inputs, corrections = w.shape[1], 0
+    for j in range(len(w)):
+        corrections += _correct(inputs, w[j], samples.rows, order, inputs + j, kind, rate, normalise)
+    return corrections
 
 
 @inline

@@ -97,9 +97,26 @@ def test_gradients_agree_with_finite_differences(fit, hidden, last, inputs, coun
     assert_allclose(result.errors, [plain.mse(plain.start), plain.mse(w)], rtol=1e-12)
 
 
+@pytest.mark.parametrize("count", [2, 31, 64, 71, 256, 333])
+@pytest.mark.parametrize(
+    "sizes", [[1, 4, 1], [2, 5, 7], [3, 8, 6], [12, 14, 11], [40, 33, 35], [150, 141, 143]], ids=str
+)
+def test_every_shape_of_product_gives_the_same_gradient(fit, sizes, count):
+    plain = Plain(sizes, ["tanh", "linear"], count)
+    first, second = plain.layers(plain.start)
+    x = np.column_stack([plain.x, np.ones(count)])
+    hidden = np.column_stack([np.tanh(x @ first.T), np.ones(count)])
+    errors = plain.t - hidden @ second.T
+    deltas = (errors @ second * (1 - hidden**2))[:, :-1]
+    downhill = np.concatenate([(deltas.T @ x).ravel(), (errors.T @ hidden).ravel()]) / count
+    w, result = plain.trained(fit, batch="all", epochs=1, learning_rate=1)
+    assert_allclose(w, plain.start + downhill, atol=1e-12)
+    assert_allclose(result.outputs, plain.outputs(w), atol=1e-11)
+
+
 @pytest.mark.parametrize("batch", [1, 5, 270, 400])
-@pytest.mark.parametrize("sizes", [[3, 4, 2], [12, 14, 11]], ids=["loops", "blas"])
-def test_batches_are_averaged_whichever_product_runs(fit, sizes, batch):
+@pytest.mark.parametrize("sizes", [[3, 4, 2], [12, 14, 11]], ids=str)
+def test_batches_are_averaged(fit, sizes, batch):
     plain = Plain(sizes, ["tanh", "sigmoid"], count=12 if batch < 10 else 300)
     w = plain.start.copy()
     for first in range(0, len(plain.x), batch):

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from sklearn.linear_model import Ridge
 
+from chalknet.core import Experiment, Run, train
 from chalknet.core.data.presets import preset_experiment
 
 
@@ -23,7 +24,7 @@ def weights(result):
     return result.model.layers[0].matrix
 
 
-@pytest.mark.parametrize("width", [1, 2, 3, 4, 20])
+@pytest.mark.parametrize("width", [*range(1, 11), 20])
 @pytest.mark.parametrize("rule", ["perceptron", "normalised"])
 def test_each_mistake_is_corrected_in_turn(fit, rule, width):
     x, ones, values = sample(width)
@@ -37,7 +38,7 @@ def test_each_mistake_is_corrected_in_turn(fit, rule, width):
     assert result.errors[-1] == np.mean((targets - np.where(ones @ w.T >= 0, 1, -1)) ** 2)
 
 
-@pytest.mark.parametrize("width", [1, 2, 3, 20])
+@pytest.mark.parametrize("width", [*range(1, 11), 20])
 @pytest.mark.parametrize("batch", [1, 7, 40])
 def test_lms_sums_over_the_batch(fit, batch, width):
     x, ones, targets = sample(width)
@@ -47,6 +48,32 @@ def test_lms_sums_over_the_batch(fit, batch, width):
         w += 0.004 * (targets[rows] - ones[rows] @ w.T).T @ ones[rows]
     result = fit({"inputs": x, "targets": targets}, "linear", batch=batch, learning_rate=0.004, epochs=3)
     assert_allclose(weights(result), w, atol=1e-12)
+
+
+@pytest.mark.parametrize("width", [2, 3, 5, 9, 12, 40])
+def test_learning_scoring_and_predicting_break_a_tie_alike(fit, width):
+    """Tenths on binary inputs leave samples on the line, but for rounding."""
+    random = np.random.default_rng(width)
+    for rate in [0.1, 0.2, 0.3] * 12:
+        x = random.integers(0, 2, (16, width))
+        targets = (x @ random.integers(-2, 3, width) >= 0) * 1
+        result = fit({"inputs": x, "targets": targets}, "perceptron", learning_rate=rate)
+        assert (result.stop, result.errors[-1], result.metrics["train"].accuracy) == ("converged", 0, 1)
+        assert [result.model.predict([row]).outputs[0, 0] for row in x] == targets.tolist()
+
+
+@pytest.mark.parametrize("width", [*range(1, 11), 20])
+def test_online_lms_gives_the_same_digits_however_it_is_sliced(width):
+    x, _, targets = sample(width)
+    training = {"batch": 1, "epochs": 3}
+    experiment = Experiment(
+        data={"inputs": x, "targets": targets}, network={"kind": "linear"}, training=training
+    )
+    run = Run(experiment)
+    run.begin()
+    while run.stop is None:
+        run.advance(3)
+    assert run.model() == train(experiment).model
 
 
 def test_the_stable_rate_is_the_edge_of_divergence(fit):
