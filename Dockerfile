@@ -4,9 +4,9 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/chalknet UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
 # The dependencies change less often than the source, so they get a layer of their own.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --locked --no-default-groups --extra onnx --no-install-project
+RUN uv sync --locked --extra onnx --no-install-project
 COPY . .
-RUN uv sync --locked --no-default-groups --extra onnx --no-editable
+RUN uv sync --locked --extra onnx --no-editable
 
 FROM python:3.13-slim
 COPY --from=build /opt/chalknet /opt/chalknet

@@ -15,7 +15,7 @@ from chalknet.core.catalogue import catalogue
 from chalknet.core.data.presets import preset_experiment
 from chalknet.core.experiment import Experiment
 from chalknet.core.fields import Matrix, Strict, Vector
-from chalknet.core.kernels.state import make_progress
+from chalknet.core.kernels.state import cancel, make_progress
 from chalknet.core.model import Model, Prediction
 from chalknet.core.recall import Recall, recall
 from chalknet.core.result import Result
@@ -40,9 +40,9 @@ class RecallRequest(Strict):
 
 
 async def answer(
-    request: Request, work: Callable[[], object], cancel: Callable[[], object] = tuple
+    request: Request, work: Callable[[], object], give_up: Callable[[], object] = tuple
 ) -> Response:
-    """Reply with what `work` gives, and `cancel` it if the client leaves first."""
+    """Reply with what `work` gives, and `give_up` if the client leaves first."""
     working = asyncio.ensure_future(in_thread(lambda: reply(work(), translator(request))))
     leaving = asyncio.ensure_future(request.receive())
     try:
@@ -51,7 +51,7 @@ async def answer(
     finally:
         leaving.cancel()
         if working.cancel():
-            cancel()
+            give_up()
 
 
 @router.get(
@@ -87,7 +87,7 @@ async def predict(
     return await answer(
         request,
         lambda: asked.model.predict(asked.inputs, progress),
-        lambda: progress.__setitem__("cancelled", True),
+        partial(cancel, progress),
     )
 
 

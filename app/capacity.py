@@ -9,7 +9,7 @@ from chalknet.core.messages import Refusal
 
 RETRY_SECONDS = 5
 # A reader that has taken nothing for this long gives up its place to a newcomer.
-STALL_SECONDS = 1
+STALL_SECONDS = 0.5
 # Bytes in memory for each byte of JSON, while it is parsed and checked.
 PARSING = 10
 

@@ -1,6 +1,6 @@
 """Bad input, told in FastAPI's `detail` form and in the user's language. The input itself is never echoed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import Request, Response
@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from chalknet.app.translations import translator
 from chalknet.app.wire import reply
-from chalknet.core.messages import N_, Message, Refusal
+from chalknet.core.messages import N_, Message, Refusal, Translate
 
 MOST_SHOWN = 10
 
@@ -46,7 +46,7 @@ Place = tuple[str | int, ...]
 Fault = Refusal | ValidationError | RequestValidationError
 
 
-def detail(fault: Fault, translate: Callable[[str], str] = str, within: Place = ()) -> list[dict[str, Any]]:
+def detail(fault: Fault, translate: Translate = str, within: Place = ()) -> list[dict[str, Any]]:
     """An entry for each field at fault: where it is (below `within`), and the cure."""
     if isinstance(fault, Refusal):
         errors: Sequence[Mapping[str, Any]] = [{"type": "value_error", "loc": (), "ctx": {"error": fault}}]

@@ -60,8 +60,11 @@ def listen(settings: Settings) -> socket.socket:
 
 
 def configure(app: ASGIApp) -> uvicorn.Config:
+    from chalknet.app.protocol import Attentive
+
     return uvicorn.Config(
         app,
+        ws=Attentive,
         log_level="warning",
         ws_max_size=LIMITS.max_bytes,
         ws_per_message_deflate=False,  # It halves the throughput.

@@ -16,7 +16,7 @@ from chalknet.app.frames import Frame
 from chalknet.app.player import Player
 from chalknet.app.refusals import Fault, detail
 from chalknet.app.translations import translator
-from chalknet.app.wire import dumps, loads
+from chalknet.app.wire import dumps, loads, reading
 from chalknet.core.messages import Refusal
 from chalknet.core.run import Run
 
@@ -54,14 +54,14 @@ class Stream:
             await self._drop_run()
 
     async def _take(self, text: str | bytes) -> None:
-        said = loads(text)
+        said = await reading(text, partial(loads, text))
         if isinstance(said, dict) and said.get("type") == "start":
             # Even a refused start replaces the run, and its refusal carries its own id.
             await self._drop_run()
             self.run_id = self.starts = self.starts + 1
             with suppress(ValidationError):
                 self.run_id = RUN_ID.validate_python(said.get("id"))
-        command = COMMAND.validate_python(said)
+        command = await reading(text, partial(COMMAND.validate_python, said))
         if isinstance(command, Start):
             self.controls = asyncio.Queue()
             self.playing = asyncio.create_task(self._play(command, len(text)))

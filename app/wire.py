@@ -1,44 +1,87 @@
 """JSON in and out, fast, and with numpy arrays written as they are."""
 
 import codecs
+import re
+import threading
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import orjson
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from chalknet.core.limits import LIMITS
-from chalknet.core.messages import Message, Refusal
+from chalknet.app.background import in_thread
+from chalknet.core.limits import LIMITS, check_limit
+from chalknet.core.messages import Message, Refusal, Translate
 
-Translate = Callable[[str], str]
+T = TypeVar("T")
 
 # Inputs, targets and weights all at their limits, with room to spare.
 MOST_NUMBERS = 2 * LIMITS.max_cells + 2 * LIMITS.max_weights + 4 * LIMITS.max_samples
 MOST_LISTS = 3 * LIMITS.max_samples + LIMITS.max_weights
+MOST_NAMES = 100 * LIMITS.max_inputs
+# The bytes that a parser gets through in about a millisecond, during which no other thread can run.
+PIECE = 100_000
+DEEPEST = 4  # levels of objects that tables lie within
+
+_one_at_a_time = threading.Lock()
+
+
+async def reading(text: str | bytes, work: Callable[[], T]) -> T:
+    """Do `work` on `text`. Long ones go to a thread, and in turn, since each takes many times its size."""
+
+    def in_turn() -> T:
+        with _one_at_a_time:
+            return work()
+
+    return work() if len(text) <= PIECE else await in_thread(in_turn)
 
 
 def loads(text: str | bytes) -> Any:
     """NaN is let through, so that validation can name the field that holds it."""
-    text = text.encode() if isinstance(text, str) else text
-    # Parsing costs many times the text's size, so what cannot be within the limits is turned away first.
-    if len(text) > MOST_LISTS and (
-        text.count(b",") > MOST_NUMBERS or sum(map(text.count, b"[{")) > MOST_LISTS
-    ):
+    text = (text.encode() if isinstance(text, str) else text).removeprefix(codecs.BOM_UTF8)
+    # What cannot be within the limits is turned away before it takes any memory.
+    if len(text) > PIECE and (text.count(b",") > MOST_NUMBERS or sum(map(text.count, b"[{")) > MOST_LISTS):
         raise Refusal(
             "",
             "This holds more than the limit of {samples:,} samples and {cells:,} cells. Send fewer.",
             samples=LIMITS.max_samples,
             cells=LIMITS.max_cells,
         )
+    if len(text) > PIECE and (names := text.count(b'":')) > MOST_NAMES:
+        raise Refusal("", "This has {count:,} fields, and most are unknown. Remove them.", count=names)
     try:
-        return from_json(text.removeprefix(codecs.BOM_UTF8))
+        # Where skimming fails, the whole is parsed: that takes NaN, or says where the text breaks.
+        with suppress(msgspec.DecodeError, RecursionError):
+            return _in_pieces(text, ())
+        return from_json(text)
+    except Refusal:
+        raise
     except ValueError as error:
         raise Refusal("", "This is not valid JSON: {cause}.", cause=error) from None
+
+
+def _in_pieces(text: bytes, path: tuple[str, ...]) -> Any:
+    """Skim a long object for its fields, or a long table for its rows, and parse those a few at a time."""
+    if len(text) <= PIECE or len(path) > DEEPEST:
+        return from_json(text)
+    if re.match(rb"\s*\{", text):
+        fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        return {name: _in_pieces(bytes(value), (*path, name)) for name, value in fields.items()}
+    if not re.match(rb"\[\s*\[", text):
+        return from_json(text)
+    check_limit(".".join(path)[:100], "cells", text.count(b",") + 1)
+    rows = msgspec.json.decode(text, type=list[msgspec.Raw])
+    step = max(1, len(rows) * PIECE // len(text))
+    pieces = (b"[%b]" % b",".join(rows[first : first + step]) for first in range(0, len(rows), step))
+    return [row for piece in pieces for row in from_json(piece)]
 
 
 def dumps(value: object, translate: Translate = str) -> bytes:
@@ -67,7 +110,18 @@ class JsonRoute(APIRoute):
 
         async def read_then_handle(request: Request) -> Response:
             if self.body_field and "json" in request.headers.get("content-type", ""):
-                request._json = loads(await request.body())
+                body = await request.body()
+                request._json = await reading(body, lambda: self._read(body))
             return await handle(request)
 
         return read_then_handle
+
+    def _read(self, body: bytes) -> Any:
+        said = loads(body)
+        if len(body) <= PIECE or not self.body_field:
+            return said
+        # FastAPI would do this on the event loop. It lets what is already checked through.
+        checked, errors = self.body_field.validate(said, loc=("body",))
+        if errors:
+            raise RequestValidationError(errors)
+        return checked

@@ -1,1 +1,1 @@
-"""Timings beside the fastest peers. Run them with `uv run python -m benchmarks`."""
+"""Timings beside the fastest peers. Run them with `uv run --all-groups python -m benchmarks`."""

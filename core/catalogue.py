@@ -1,6 +1,5 @@
 """What can be trained and set, gathered from the tables and models so that the page needs no second list."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,12 +8,10 @@ from chalknet.core.experiment import Network, Training
 from chalknet.core.fields import Strict
 from chalknet.core.kinds import KINDS
 from chalknet.core.limits import LIMITS
-from chalknet.core.messages import N_
+from chalknet.core.messages import N_, Translate
 from chalknet.core.rules import RULES
 from chalknet.core.rules.rule import Rule
 from chalknet.core.samples import Data
-
-Translate = Callable[[str], str]
 
 BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
 CHOICES = {

@@ -1,6 +1,7 @@
 """The types of field that experiments, models and results share. Tables of numbers are numpy arrays."""
 
 from collections.abc import Callable
+from itertools import chain, islice
 from typing import Annotated, Any
 
 import numpy as np
@@ -30,8 +31,12 @@ MOST_FIELDS = 100
 
 _NUMBER = {"type": "number"}
 _ROW = {"type": "array", "items": _NUMBER}
-_CELLS = Annotated[list[Annotated[float, Field(strict=True)]], Field(fail_fast=True)]
-_ROWS: TypeAdapter[list[list[float]]] = TypeAdapter(Annotated[list[_CELLS], Field(fail_fast=True)])
+_ROW_TYPES = (list, tuple, np.ndarray)
+_CELLS: TypeAdapter[list[float]] = TypeAdapter(
+    Annotated[list[Annotated[float, Field(strict=True)]], Field(fail_fast=True)]
+)
+# Cells are converted this many at a time, so that other threads never wait long for their turn.
+_AT_ONCE = 20_000
 
 
 class Strict(BaseModel):
@@ -74,25 +79,31 @@ def setting(title: str, explanation: str, default: Any = None, **bounds: Any) ->
 
 def _from_lists(rows: list[Any] | tuple[Any, ...]) -> Floats:
     """Rows of equal length as an array. Plain numbers are one column."""
-    if not isinstance(rows[0], list | tuple | np.ndarray):
-        rows = [[value] for value in rows]
-    width = len(rows[0])
+    nested = isinstance(rows[0], _ROW_TYPES)
+    width = len(rows[0]) if nested else 1
     check_limit("", "cells", len(rows) * width)
-    for number, row in enumerate(rows, 1):
-        if not isinstance(row, list | tuple | np.ndarray) or len(row) != width:
+    for number, row in enumerate(rows if nested else (), 1):
+        if not isinstance(row, _ROW_TYPES) or len(row) != width:
             raise Refusal(
                 "",
                 "Row {row} is not a list of {width} numbers like row 1. Give every row the same length.",
                 row=number,
                 width=width,
             )
-    try:
-        return np.array(_ROWS.validate_python(rows), dtype=np.float64)
-    except ValidationError as error:
-        row, column = (int(index) + 1 for index in error.errors()[0]["loc"])
-        raise Refusal(
-            "", "Row {row}, column {column} is not a number. Replace it with one.", row=row, column=column
-        ) from None
+    table, cells = np.empty(len(rows) * width), chain.from_iterable(rows if nested else [rows])
+    for first in range(0, len(table), _AT_ONCE):
+        try:
+            numbers = _CELLS.validate_python(list(islice(cells, _AT_ONCE)))
+        except ValidationError as error:
+            row, column = divmod(first + int(error.errors()[0]["loc"][0]), width)
+            raise Refusal(
+                "",
+                "Row {row}, column {column} is not a number. Replace it with one.",
+                row=row + 1,
+                column=column + 1,
+            ) from None
+        table[first : first + _AT_ONCE] = np.fromiter(numbers, np.float64, len(numbers))
+    return table.reshape(len(rows), width)
 
 
 def as_matrix(value: Any, field: str = "") -> Floats:

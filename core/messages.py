@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+Translate = Callable[[str], str]
+
 
 def N_(text: str) -> str:
     """Mark `text` for the translation catalogue."""
@@ -15,7 +17,7 @@ class Message:
         self.template = template
         self.values = values
 
-    def render(self, translate: Callable[[str], str] = str) -> str:
+    def render(self, translate: Translate = str) -> str:
         values = {
             name: value.render(translate) if isinstance(value, Message) else value
             for name, value in self.values.items()

@@ -13,7 +13,7 @@ from chalknet.core.kernels.backprop import infer
 from chalknet.core.kernels.state import Progress, make_net, make_progress
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
-from chalknet.core.recall import check_symmetric, settled
+from chalknet.core.recall import binary, check_symmetric, settled
 from chalknet.core.samples import Column, Labels
 from chalknet.core.wiring import Wiring, history
 
@@ -160,8 +160,7 @@ class Model(Wiring):
 
     def _cluster(self, rows: Floats, progress: Progress) -> Prediction:
         weights = self.layers[0].matrix
-        if self.vigilance is not None and not np.isin(rows, (0, 1)).all():
-            raise Refusal("inputs", "ART1 takes patterns of 0 and 1. Change the other values.")
+        rows = rows if self.vigilance is None else binary(rows, "inputs")
         winners = clustering.assign_all(weights, rows, self.vigilance, progress)
         prototypes = weights[:, :-1] if self.vigilance is None else (weights[:, :-1] > 0).astype(np.float64)
         outputs = np.where(winners[:, None] < 0, 0.0, prototypes[winners])

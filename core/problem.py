@@ -14,7 +14,7 @@ from chalknet.core.kernels.state import TRAIN
 from chalknet.core.kinds import KINDS, activations_of, complete_network, unused
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import Refusal
-from chalknet.core.recall import bipolar
+from chalknet.core.recall import binary, bipolar
 from chalknet.core.samples import Data
 from chalknet.core.scaling import Scale, Scaling
 from chalknet.core.split import deal
@@ -93,10 +93,10 @@ class Problem:
         x, bias = self.inputs[:, : self.count], float(bool(self.network.bias))
         if len(x) < self.count:
             sums = bias * x.sum(axis=1, keepdims=True)
-            product: Floats = np.block([[x @ x.T, sums], [sums.T, bias * self.count]])
+            product = np.block([[x @ x.T, sums], [sums.T, bias * self.count]])
         else:
             product = x.T @ x + bias  # This is smaller, and has the same ones but for zeros.
-        return np.linalg.eigvalsh(product)
+        return np.asarray(np.linalg.eigvalsh(product), np.float64)
 
     def _sizes(self) -> list[int]:
         """The number of signals, then of each layer's neurons."""
@@ -147,9 +147,7 @@ class Problem:
     def _patterns(self) -> Floats:
         if self.network.kind == "hopfield":
             return bipolar(self.given, "data.inputs")
-        if self.network.kind == "art1" and not np.isin(self.given, (0, 1)).all():
-            raise Refusal("data.inputs", "ART1 takes patterns of 0 and 1. Change the other values.")
-        return self.given
+        return binary(self.given, "data.inputs") if self.network.kind == "art1" else self.given
 
     def _scaling(self) -> Scaling | None:
         scale, bias, linear = self.network.scale, bool(self.network.bias), self.activations[-1] == "linear"

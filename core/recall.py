@@ -21,6 +21,12 @@ class Recall(Strict):
     pattern: Vector
 
 
+def binary(patterns: Floats, field: str) -> Floats:
+    if not np.isin(patterns, (0, 1)).all():
+        raise Refusal(field, "ART1 takes patterns of 0 and 1. Change the other values.")
+    return patterns
+
+
 def bipolar(patterns: Floats, field: str) -> Floats:
     """Patterns as ±1, whether they write 'off' as 0 or as −1."""
     if not np.isin(patterns, (-1, 0, 1)).all():

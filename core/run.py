@@ -9,7 +9,7 @@ from chalknet.core.experiment import Experiment
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.backprop import sweep
 from chalknet.core.kernels.loop import BEST, LATEST, RUNNING, STOPS, Record, Stop
-from chalknet.core.kernels.state import TRAIN, make_net, make_progress, make_samples, split_layers
+from chalknet.core.kernels.state import TRAIN, cancel, make_net, make_progress, make_samples, split_layers
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Layer, Model
 from chalknet.core.plan import complete_training, find_rule
@@ -130,7 +130,7 @@ class Run:
 
     def cancel(self) -> None:
         """Make whatever is being computed for this run give up, even within an epoch."""
-        self.progress["cancelled"] = True
+        cancel(self.progress)
 
     def end(self, reason: Stop) -> None:
         """Stop at the last finished epoch, unless the run has stopped already."""

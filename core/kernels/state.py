@@ -151,6 +151,11 @@ PROGRESS = np.dtype(
 )
 
 
+def cancel(progress: Progress) -> None:
+    """Make the kernels that watch `progress` give up. Any thread may call this."""
+    progress["cancelled"] = True
+
+
 def make_progress(**values: float) -> Progress:
     progress = np.zeros(1, PROGRESS)[0]
     for name, value in values.items():

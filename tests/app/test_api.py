@@ -1,7 +1,11 @@
+import asyncio
 import json
 
 import numpy as np
 import pytest
+
+from chalknet.core import train
+from chalknet.core.limits import check_limit
 
 POINTS = {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [0, 0, 0, 1]}
 # A model as format 1 saves it. It must open in every later release.
@@ -156,6 +160,48 @@ def test_a_body_far_past_the_limits_is_refused_before_it_is_parsed(client, cell)
     never_closed = b"[" + cell * 15_000_000
     response = client.post("/api/train", content=never_closed, headers={"content-type": "application/json"})
     assert "5,000,000 cells" in response.json()["detail"][0]["msg"]
+
+
+def long_experiment():
+    inputs = np.random.default_rng(0).standard_normal((9000, 3)).tolist()
+    data = {"inputs": inputs, "labels": ['[a], "b": {' * (row[0] > 0) for row in inputs]}
+    return {"data": data, "network": {"kind": "linear"}, "training": {"epochs": 2}}
+
+
+def post_text(client, experiment, **layout):
+    text = json.dumps(experiment, **layout)
+    return client.post("/api/train", content=text, headers={"content-type": "application/json"}).json()
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 1}, {"separators": (",", ":")}], ids=str)
+def test_a_long_body_reads_like_a_short_one(client, layout):
+    experiment = long_experiment()
+    assert post_text(client, experiment, **layout)["outputs"] == train(experiment).outputs.tolist()
+
+
+@pytest.mark.parametrize("cell", [float("nan"), float("inf"), "7", None, True, [1]], ids=str)
+def test_a_long_body_has_its_bad_cell_named(client, cell):
+    experiment = long_experiment()
+    experiment["data"]["inputs"][8000][1] = cell
+    [fault] = post_text(client, experiment)["detail"]
+    assert fault["loc"] == ["body", "data", "inputs"]
+    assert fault["msg"].startswith("Row 8001, column 2 ")
+
+
+def test_a_long_body_is_read_while_others_are_served(client, monkeypatch):
+    loops = []
+
+    def noting_the_loop(*args):
+        loops.append(asyncio._get_running_loop())
+        return check_limit(*args)
+
+    for module in ("chalknet.app.wire", "chalknet.core.fields"):
+        monkeypatch.setattr(f"{module}.check_limit", noting_the_loop)
+    assert "outputs" in post_text(client, long_experiment())
+    with client.websocket_connect("/ws/train") as socket:
+        socket.send_json({"type": "start", "experiment": long_experiment()})
+        assert socket.receive_json()["type"] == "started"
+    assert set(loops) == {None}
 
 
 def test_refusals_and_advice_speak_chinese(client):

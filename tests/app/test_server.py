@@ -141,6 +141,21 @@ def test_a_client_that_stops_reading_costs_nothing_and_gives_way(single):
         assert json.loads(next(text for text in connection if '"error"' in text))["status"] == 503
 
 
+def test_a_quiet_run_stops_too_while_it_is_not_read_and_then_misses_nothing(single):
+    """Its few small messages would take an hour to fill the socket's buffers."""
+    eventually(lambda: is_idle(single) and status(single) == 200)
+    slow = {"data": {"preset": "moons", "samples": 100_000}, "network": {"kind": "bp", "hidden": [2]}}
+    with stream(single.url, max_queue=1) as connection:
+        start(connection, slow | {"training": {"epochs": 10**6}})
+        connection.recv(60)
+        eventually(lambda: is_idle(single), 10)
+        epochs = 0
+        for _ in range(100):
+            message = json.loads(connection.recv(60))
+            assert message["first"] == epochs
+            epochs += len(message["errors"])
+
+
 def test_abandoned_runs_leave_no_threads_or_memory_behind(single):
     def abandon(count):
         for _ in range(count):
