@@ -14,6 +14,7 @@ from chalknet.app.wire import JsonRoute, reply
 from chalknet.core.export.film import FilmedRun
 from chalknet.core.export.formats import FORMATS, Reader, find_format
 from chalknet.core.export.work import Work
+from chalknet.core.kernels.state import cancel
 from chalknet.core.kinds import KINDS
 from chalknet.core.messages import Message
 from chalknet.core.training import finish
@@ -75,10 +76,10 @@ async def export_file(
         headers = {"Content-Disposition": f'attachment; filename="{chosen.file_name}"'}
         response = Response(chosen.file(whole, reader), headers=headers, media_type=chosen.media_type)
 
-    def cancel() -> None:
-        reader.progress["cancelled"] = True
+    def stop() -> None:
+        cancel(reader.progress)
         if run:
             run.cancel()
 
-    await answer(request, write, cancel)
+    await answer(request, write, stop)
     return response

@@ -1,6 +1,7 @@
 """The routes that read files: as an experiment's data, or as new rows for a model."""
 
 import re
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request, Response
@@ -16,7 +17,7 @@ from chalknet.core.data.importer import Unusable, import_data
 from chalknet.core.data.options import ImportOptions
 from chalknet.core.data.questions import File, read_questions
 from chalknet.core.fields import Strict
-from chalknet.core.kernels.state import make_progress
+from chalknet.core.kernels.state import cancel, make_progress
 from chalknet.core.messages import Refusal
 from chalknet.core.model import Model
 
@@ -100,4 +101,4 @@ async def predict_table(
             "file": table.found,
         }
 
-    return await answer(request, predict, lambda: progress.__setitem__("cancelled", True))
+    return await answer(request, predict, partial(cancel, progress))

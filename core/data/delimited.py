@@ -73,10 +73,10 @@ def split_text(pieces: list[str], separator: Separator | None) -> Iterator[Grid]
     if len(pieces) > 2 * GLANCE_PIECES:
         count = next((n for n in range(1, GLANCE_PIECES) if sum(filled[:n]) > GLANCE_LINES), GLANCE_PIECES)
         rows = list(_split(pieces[:count], best, None))
-        # Where cells hold line breaks, there are fewer rows than lines.
-        share = min(sum(any(row) for _, row in rows) / max(sum(filled[:count]), 1), 1) if '"' in sample else 1
+        # Where cells hold line breaks there are fewer rows than lines, so their number is put low.
+        share = 1 if len(rows) == rows[-1][0] else 0.9 * len(rows) / rows[-1][0]
         unseen = int(sum(filled[count:]) * share) - is_total(pieces[-1].rstrip().rpartition("\n")[2])
-        if share and any(filled[:count]):
+        if unseen > 0 and any(filled[:count]):
             yield Grid(rows, found, unseen=unseen)
     yield Grid(_split(pieces, best, notes), found, notes)
 

@@ -12,12 +12,18 @@ from chalknet.core.data.options import FileOptions, Note
 from chalknet.core.data.table import Grid, Table, not_a_table
 from chalknet.core.data.text import decode
 from chalknet.core.limits import check_limit
-from chalknet.core.messages import Message
+from chalknet.core.messages import Message, Refusal
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _DOCUMENT = re.compile(
     r'\s*(?:<[?!]|<(?:html|svg|table)\b|%PDF|%!PS|\{\s*["\\}]|\[\s*[\[{"\]])', re.IGNORECASE
+)
+# Lines of Python, C, JavaScript, CSS and TOML that no table and no MATLAB has.
+_CODE = re.compile(
+    r"^[ \t]*(?:import [\w.]+(?: as \w+)?;?|import .* from .*|from [\w.]+ import .*|(?:async )?def \w+\(.*"
+    r"|class \w+(?:\(.*\))?:|#include\b.*|#!/.*|(?:export )?(?:const|let|var) .* = .*|[^=\n%]*\{"
+    r"|\[\[?[A-Za-z][\w.-]*\]\]?)$",
 )
 
 
@@ -54,6 +60,12 @@ def read_table(
     pieces, encoding = decode(content, options.encoding)
     if _DOCUMENT.match(pieces[0]):
         raise not_a_table()
+    if options.separator is None and _is_code(pieces[0][:20_000]):
+        raise Refusal(
+            "file",
+            "This is not a table of samples, but source code or a settings file. "
+            "Give the data as CSV, a workbook or a .mat file.",
+        )
     if is_matlab(pieces[0]):
         variables, notes = parse_matlab(pieces)
         table = join_variables(variables, options, width)
@@ -69,3 +81,10 @@ def read_table(
         )
         table.notes.append(Note("encoding", message))
     return table
+
+
+def _is_code(text: str) -> bool:
+    """An instrument's file may begin with sections as TOML does, but goes on with many lines of numbers."""
+    lines = [line[:200] for line in text.split("\n") if line.strip()]
+    numbered = sum(line.lstrip()[0] in "0123456789-+." for line in lines)
+    return numbered * 3 < len(lines) and sum(map(bool, map(_CODE.match, lines))) > 1 + len(lines) // 200

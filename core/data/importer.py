@@ -8,10 +8,11 @@ import numpy as np
 from chalknet.core.data.columns import Reading, one_hot, read_columns
 from chalknet.core.data.files import read_table
 from chalknet.core.data.gaps import NOT_A_NUMBER, TOO_LONG, Flags, usable_rows
-from chalknet.core.data.options import ImportOptions, Note, Task, listing
+from chalknet.core.data.options import ImportOptions, Note, Task
 from chalknet.core.data.preview import Preview, preview_of
 from chalknet.core.data.roles import Use, assign_roles, choose_task, with_role
-from chalknet.core.data.table import Table, fold, not_a_table
+from chalknet.core.data.spelling import join_spellings
+from chalknet.core.data.table import Table, not_a_table
 from chalknet.core.fields import Ints, Label
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
@@ -62,9 +63,7 @@ def _import(table: Table, options: ImportOptions) -> Imported:
     uses = assign_roles(table, readings, options)
     try:
         task = choose_task(table, uses, options.task)
-        # MATLAB's targets of 0 and 1 are the course's binary codes, which a network is given as they are.
-        coded = table.targets is not None and options.task is None and _are_codes(with_role(uses, "target"))
-        data, kept = _gather(table, uses, task, as_labels=task == "classification" and not coded)
+        data, kept = _gather(table, uses, task, options)
     except Refusal as refusal:
         if _is_untidy(table) and options == ImportOptions(name=options.name):
             raise not_a_table() from None
@@ -92,9 +91,11 @@ def _are_codes(targets: list[Use]) -> bool:
     return all(use.reading.is_numeric and not (np.abs(use.reading.numbers) > 1).any() for use in targets)
 
 
-def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple[Data, Flags]:
+def _gather(table: Table, uses: list[Use], task: Task, options: ImportOptions) -> tuple[Data, Flags]:
     inputs, targets = with_role(uses, "number", "category"), with_role(uses, "target")
-    as_labels = as_labels and len(targets) == 1
+    # MATLAB's targets of 0 and 1 are the course's binary codes, which a network is given as they are.
+    coded = table.targets is not None and options.task is None and _are_codes(targets)
+    as_labels = task == "classification" and len(targets) == 1 and not coded
     worded = [use for use in inputs if use.role == "category"]
     if as_labels and (not (target := targets[0].reading).is_numeric or target.mixes_words or target.unit):
         worded += targets
@@ -103,6 +104,7 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
         option, what = ("target", "outputs") if use.role == "target" else ("categories", "inputs")
         if len(use.reading.distinct) > 5 * max(LIMITS.max_inputs, LIMITS.max_outputs):
             check_limit(option, what, len(use.reading.distinct))
+        join_spellings(use.reading, options.spellings, table.notes)
     texts = {use.reading.name for use in worded}
     kept = usable_rows(
         table,
@@ -130,9 +132,7 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
             fields["split"] = [None if code < 0 else shares[code] for code in codes[kept].tolist()]
 
     sources = [use.reading for use in (targets if task == "series" else inputs)]
-    coding = {
-        reading.name: _categories(reading, kept, table.notes) for reading in sources if reading.name in texts
-    }
+    coding = {reading.name: _categories(reading, kept) for reading in sources if reading.name in texts}
     columns = [
         Column(name=reading.name, categories=coding[reading.name][0] if reading.name in coding else None)
         for reading in sources
@@ -147,22 +147,11 @@ def _gather(table: Table, uses: list[Use], task: Task, as_labels: bool) -> tuple
     return Data(inputs=np.column_stack(blocks), columns=columns, series=task == "series", **fields), kept
 
 
-def _categories(reading: Reading, kept: Flags, notes: list[Note]) -> tuple[list[str], Ints]:
+def _categories(reading: Reading, kept: Flags) -> tuple[list[str], Ints]:
     """The categories of the rows that are kept, and each row's place among them."""
     categories, codes = reading.coded
     present, places = np.unique(codes[kept], return_inverse=True)
-    categories = [categories[code] for code in present]
-    spellings: dict[str, list[str]] = {}
-    for category in categories:
-        spellings.setdefault(fold(category), []).append(category)
-    if alike := next((words for words in spellings.values() if len(words) > 1), None):
-        message = Message(
-            "In “{name}”, these differ only in case or spacing, and were kept apart: {words}.",
-            name=reading.name,
-            words=listing(alike),
-        )
-        notes.append(Note("spelling", message))
-    return categories, places
+    return [categories[code] for code in present], places
 
 
 def _as_label(number: float) -> Label:
@@ -175,7 +164,7 @@ def _as_label(number: float) -> Label:
 def _labels(reading: Reading, kept: Flags, worded: bool, notes: list[Note]) -> list[Label]:
     classes: list[Any]
     if worded:
-        classes, places = _categories(reading, kept, notes)
+        classes, places = _categories(reading, kept)
     else:
         values, places = np.unique(reading.numbers[kept], return_inverse=True)
         classes = [_as_label(value) for value in values.tolist()]

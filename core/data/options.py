@@ -41,6 +41,9 @@ class ImportOptions(FileOptions):
     ignore: list[Name] = Field([], max_length=10_000, description="Columns to leave out.")
     numbers: list[Name] = Field([], max_length=10_000, description="Columns to use as numeric inputs.")
     categories: list[Name] = Field([], max_length=10_000, description="Columns to use as one-hot inputs.")
+    spellings: Literal["join", "keep"] | None = Field(
+        None, description="Whether yes and Yes are one word. By default, only if one of them is rare."
+    )
     task: Task | None = Field(None, description="What to learn. Clustering has no target.")
 
 

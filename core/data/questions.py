@@ -12,6 +12,7 @@ from chalknet.core.data.files import read_table
 from chalknet.core.data.gaps import NOT_A_NUMBER, UNKNOWN, Flags, usable_rows
 from chalknet.core.data.options import FileOptions, Note, listing
 from chalknet.core.data.roles import suggest_role
+from chalknet.core.data.spelling import fold_word
 from chalknet.core.data.table import Table, fold, unnamed
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.limits import check_limit
@@ -96,11 +97,11 @@ def read_questions(model: Model, content: bytes, options: FileOptions | None = N
 def _recode(reading: Reading, known: list[str]) -> Ints:
     """Each cell's place among the model's categories, or −1."""
     places = {category: place for place, category in enumerate(known)}
-    loosely = {fold(category): place for category, place in places.items()}
+    loosely = {fold_word(category): place for category, place in places.items()}
     if len(loosely) < len(places):
         loosely = {}
     found, codes = reading.coded
-    return np.array([*(places.get(text, loosely.get(fold(text), -1)) for text in found), -1])[codes]
+    return np.array([*(places.get(text, loosely.get(fold_word(text), -1)) for text in found), -1])[codes]
 
 
 def _match(table: Table, readings: list[Reading], columns: list[Column], model: Model) -> list[int]:

@@ -23,6 +23,7 @@ WHY = {
     "numbers": N_("It holds numbers."),
     "words": N_("It holds words, so each becomes an input of 0 or 1."),
     "last": N_("It is the last column that can be predicted."),
+    "named": N_("Its name says that it is the target."),
     "matlab": N_("It belongs to the matrix of targets."),
     "series": N_("It is the only column of numbers, so it is predicted from its past."),
     "empty": N_("Most of its cells are empty."),
@@ -38,7 +39,8 @@ _INDEX = re.compile(
     r"(?i:#|id|idx|index|no\.?|nr\.?|row( ?(id|no\.?|number|names?))?|unnamed: \d+|.*[ _.]id)"
     r"|.*[a-z]I[dD]|.*[序编編学學][号號]"
 )
-_DATED = re.compile(r"date|datum|datetime|timestamp|日期", re.IGNORECASE)
+_DATED = re.compile(r"(?<![a-z])(date|datum|datetime|timestamp)$|日期$", re.IGNORECASE)
+_TARGET = re.compile(r"target|label|标签", re.IGNORECASE)
 _CLASS = re.compile(
     r"(.*[ _])?(class|label|category|type|digit|species)(e?s)?|.*(类别|类型|标签|分类|种类)", re.IGNORECASE
 )
@@ -97,7 +99,8 @@ def suggest_role(reading: Reading, place: int, table: Table) -> tuple[Role, str]
         if len(numbers) * 2 < rows:
             return "ignored", "empty"
         if table.targets is None and len(numbers) > 1 and len(table.names) > 1:
-            if _DATED.fullmatch(reading.name):
+            # Spreadsheets count days from 1900, so "exam date" is a date and "days to due date" is not.
+            if _DATED.fullmatch(reading.name) or (_DATED.search(reading.name) and numbers.min() > 20_000):
                 return "ignored", "dates"
             counts = place == 0 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
             if counts and rows >= (20 if table.named else 6):
@@ -142,7 +145,10 @@ def _choose_target(table: Table, uses: list[Use], task: Task | None) -> None:
         free.append(uses[-1])
     if task in ("regression", "series"):
         free = [use for use in free if use.role == "number"] or free
-    if free:
+    named = [use for use in free[:-1] if _TARGET.fullmatch(use.reading.name)]
+    if len(named) == 1 and not _CLASS.fullmatch(free[-1].reading.name):
+        named[0].role, named[0].why = "target", "named"
+    elif free:
         free[-1].role, free[-1].why = "target", "last"
 
 

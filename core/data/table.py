@@ -1,5 +1,6 @@
 """A grid of cells as a file holds it, and the table of named columns that is found in it."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -68,8 +69,8 @@ class Table:
 
 
 def fold(name: str) -> str:
-    """`name` without the differences of case and spacing that people make between files."""
-    return " ".join(name.replace("_", " ").casefold().split())
+    """`name` without the differences of case, width and spacing that people make between files."""
+    return " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").casefold().split())
 
 
 def unnamed(place: int) -> str:

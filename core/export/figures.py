@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chalknet.core.fields import Floats
+from chalknet.core.fields import Floats, Ints
 
 Figure = dict[str, Any]
 Span = Sequence[float] | None
@@ -50,7 +50,7 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
-def packed(numbers: Floats, dtype: str = "f8") -> dict[str, str]:
+def packed(numbers: Floats | Ints, dtype: str = "f8") -> dict[str, str]:
     """An array in Plotly's binary form, which is several times smaller than digits."""
     content = base64.b64encode(np.ascontiguousarray(numbers, dtype="<" + dtype).tobytes()).decode()
     return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, numbers.shape))}

@@ -9,7 +9,7 @@ from chalknet.core.experiment import Experiment
 from chalknet.core.export import code, graph, sheets, snippets
 from chalknet.core.export.work import Work
 from chalknet.core.kernels.state import Progress, make_progress
-from chalknet.core.messages import N_, Message, Refusal
+from chalknet.core.messages import N_, Message, Refusal, Translate
 from chalknet.core.model import Model
 
 
@@ -18,7 +18,7 @@ class Reader:
     """Whom an export is for: their language, the server that they reach, and their name for the file."""
 
     language: str = "en"
-    translate: Callable[[str], str] = str
+    translate: Translate = str
     address: str = "http://127.0.0.1:8000"
     stem: str = code.MATLAB_NAME
     # Set its "cancelled" if they leave.

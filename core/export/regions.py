@@ -1,9 +1,9 @@
-"""What a model draws on a plane: the region of each class, or its competing units."""
+"""What a model draws on a plane: the region of each class, a quantity's shading, or its competing units."""
 
 import numpy as np
 
-from chalknet.core.export.figures import INK, Figure, colour, line, packed
-from chalknet.core.fields import Floats
+from chalknet.core.export.figures import COLOURS, INK, Figure, colour, line, packed, plain
+from chalknet.core.fields import Floats, Ints
 from chalknet.core.model import Model
 
 
@@ -38,6 +38,33 @@ def region(margin: Floats, group: int) -> Figure:
         "contours": contours,
         "fillcolor": colour(group, 0.16),
         "line": {"color": INK, "width": 1.5},
+    }
+
+
+def patches(classes: Ints) -> Figure:
+    """Regions with no outlines, for more classes than there are colours."""
+    count = len(COLOURS)
+    scale = [[k / (count - 1), colour(k, 0.18)] for k in range(count)]
+    return {
+        "type": "heatmap",
+        "z": packed(classes % count, "i1"),
+        "zmin": 0,
+        "zmax": count - 1,
+        "colorscale": scale,
+    }
+
+
+def shading(outputs: Floats, span: tuple[float, float], name: str) -> Figure:
+    return {
+        "type": "heatmap",
+        "z": packed(outputs),
+        "zmin": span[0],
+        "zmax": span[1],
+        "zsmooth": "best",
+        "opacity": 0.75,
+        "colorscale": "Viridis",
+        "showscale": True,
+        "colorbar": {"title": {"text": plain(name)}, "thickness": 12},
     }
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from chalknet.core.export.figures import INK, Figure, colour, layout, line, packed, padded, plain, points
-from chalknet.core.export.regions import class_margins, prototypes, region
+from chalknet.core.export.figures import INK, Figure, colour, layout, line, packed, padded, points
+from chalknet.core.export.regions import class_margins, patches, prototypes, region, shading
 from chalknet.core.export.sheets import input_columns, target_names
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.kernels.state import make_progress
-from chalknet.core.messages import N_, Refusal
+from chalknet.core.messages import N_, Refusal, Translate
 from chalknet.core.model import Model
 from chalknet.core.problem import Problem
 
@@ -36,7 +36,7 @@ class Scene:
     captions: list[str] = field(default_factory=list)
 
 
-def scene_for(problem: Problem, axes: tuple[int, int] | None, _: Callable[[str], str]) -> Scene:
+def scene_for(problem: Problem, axes: tuple[int, int] | None, _: Translate) -> Scene:
     width = problem.given.shape[1]
     if axes and (max(axes) >= width or axes[0] == axes[1]):
         raise Refusal("axes", "Choose two different inputs, from 0 to {last}.", last=width - 1)
@@ -71,7 +71,7 @@ def _input_names(problem: Problem) -> list[str]:
     ]
 
 
-def _groups(problem: Problem, _: Callable[[str], str]) -> tuple[Ints | None, list[str]]:
+def _groups(problem: Problem, _: Translate) -> tuple[Ints | None, list[str]]:
     """Each sample's class, whether that is a label or a binary code, and the classes' names."""
     if problem.classes is not None:
         return problem.codes, list(map(str, problem.classes))
@@ -81,7 +81,7 @@ def _groups(problem: Problem, _: Callable[[str], str]) -> tuple[Ints | None, lis
     return None, [_(N_("Samples"))]
 
 
-def _samples(problem: Problem, shown: Ints, x: Floats, y: Floats, _: Callable[[str], str]) -> list[Figure]:
+def _samples(problem: Problem, shown: Ints, x: Floats, y: Floats, _: Translate) -> list[Figure]:
     groups, names = _groups(problem, _)
     groups = np.zeros(len(shown), np.int64) if groups is None else groups[shown]
     traces = []
@@ -97,7 +97,7 @@ def _samples(problem: Problem, shown: Ints, x: Floats, y: Floats, _: Callable[[s
     return traces
 
 
-def _weights(_: Callable[[str], str]) -> Scene:
+def _weights(_: Translate) -> Scene:
     def draw(model: Model) -> list[Figure]:
         return [
             {
@@ -111,7 +111,7 @@ def _weights(_: Callable[[str], str]) -> Scene:
     return Scene(layout(_(N_("Input")), _(N_("Unit"))), [], draw, [N_("The colours are the weights.")])
 
 
-def _signals(problem: Problem, _: Callable[[str], str]) -> Scene:
+def _signals(problem: Problem, _: Translate) -> Scene:
     moments = np.arange(len(problem.given))[-MOST_MOMENTS:]
     wired, wanted, time = (
         np.ascontiguousarray(problem.wired[:, moments]),
@@ -132,7 +132,7 @@ def _signals(problem: Problem, _: Callable[[str], str]) -> Scene:
     )
 
 
-def _curve(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
+def _curve(problem: Problem, shown: Ints, _: Translate) -> Scene:
     x, wanted = problem.given[shown, 0], problem.wanted[:MOST_OUTLINES, shown]
     along = np.linspace(*padded(x), num=200)
     names = target_names(problem.data, len(problem.wanted))
@@ -156,7 +156,7 @@ def _curve(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
     )
 
 
-def _agreement(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
+def _agreement(problem: Problem, shown: Ints, _: Translate) -> Scene:
     """Predicted against actual, for a quantity with too many inputs to draw."""
     wired, actual = np.ascontiguousarray(problem.wired[:, shown]), problem.wanted[0, shown]
     span, name = padded(actual), target_names(problem.data, len(problem.wanted))[0]
@@ -173,7 +173,7 @@ def _agreement(problem: Problem, shown: Ints, _: Callable[[str], str]) -> Scene:
 
 
 def _projection(
-    problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Callable[[str], str]
+    problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Translate
 ) -> tuple[Floats, Floats, Floats, list[str]]:
     """A plane among the inputs: (x − origin) @ down is a place on it, and origin + place @ up leads back."""
     x, width = problem.given[shown], problem.given.shape[1]
@@ -191,7 +191,7 @@ def _projection(
     return origin, directions / spread[:, None], directions.T * spread, names
 
 
-def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Callable[[str], str]) -> Scene:
+def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Translate) -> Scene:
     origin, down, up, names = _projection(problem, shown, axes, _)
     x, y = ((problem.given[shown] - origin) @ down).T
     scene = Scene(
@@ -221,37 +221,10 @@ def _plane(problem: Problem, shown: Ints, axes: tuple[int, int] | None, _: Calla
     def draw(model: Model) -> list[Figure]:
         nets, outputs = _respond(model, wired)
         if groups is None:
-            low, high = padded(problem.wanted[0])
-            name = plain(target_names(problem.data, len(outputs))[0])
-            shading = {
-                "zmin": low,
-                "zmax": high,
-                "colorscale": "Viridis",
-                "showscale": True,
-                "colorbar": {"title": {"text": name}, "thickness": 12},
-            }
-            return [
-                base
-                | shading
-                | {
-                    "type": "heatmap",
-                    "zsmooth": "best",
-                    "opacity": 0.75,
-                    "z": packed(outputs[0].reshape(size, size)),
-                }
-            ]
+            name = target_names(problem.data, len(outputs))[0]
+            return [base | shading(outputs[0].reshape(size, size), padded(problem.wanted[0]), name)]
         if len(classes) > MOST_OUTLINES:
-            z = packed((nets.argmax(axis=0) % 10).reshape(size, size), "i1")
-            return [
-                base
-                | {
-                    "type": "heatmap",
-                    "z": z,
-                    "zmin": 0,
-                    "zmax": 9,
-                    "colorscale": [[k / 9, colour(k, 0.18)] for k in range(10)],
-                }
-            ]
+            return [base | patches(nets.argmax(axis=0).reshape(size, size))]
         return [
             base | region(margin.reshape(size, size), group)
             for group, margin in enumerate(class_margins(model, nets, codes)[: len(classes)])

@@ -1,6 +1,5 @@
 """The lab report: one offline HTML file with the settings, the scores, the curve and a replay."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import cache
 from importlib.util import find_spec
@@ -17,7 +16,7 @@ from chalknet.core.export.sheets import input_columns
 from chalknet.core.export.words import CURVE_NAMES, REPORT_WORDS, SHARE_NAMES, STOP_REASONS, settings_of
 from chalknet.core.export.work import Work
 from chalknet.core.kernels.state import Progress, split_layers
-from chalknet.core.messages import N_, Refusal
+from chalknet.core.messages import N_, Refusal, Translate
 from chalknet.core.model import Layer, Model
 from chalknet.core.outcome import answers_of
 from chalknet.core.run import Run
@@ -25,7 +24,7 @@ from chalknet.core.run import Run
 MOST_FRAMES, CURVE_POINTS, MOST_WEIGHTS, MOST_CONFUSED = 40, 1_000, 150, 12
 
 
-def to_html(work: Work, language: str, _: Callable[[str], str], progress: Progress) -> str:
+def to_html(work: Work, language: str, _: Translate, progress: Progress) -> str:
     """`work` has its model. Nothing is trained here, so the report shows the very run that it is given."""
     model = work.model
     assert model is not None
@@ -132,7 +131,7 @@ def _earlier_models(work: Work, run: Run, model: Model, last: int | None) -> lis
     return [*models, (last, model)]
 
 
-def _curve(work: Work, run: Run, _: Callable[[str], str]) -> Figure:
+def _curve(work: Work, run: Run, _: Translate) -> Figure:
     epochs, traces = np.array(work.epochs), []
     for number, (name, errors) in enumerate(work.curves.items()):
         # The highest and lowest of each stretch, so that thinning hides no spike.

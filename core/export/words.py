@@ -1,9 +1,7 @@
 """How a run is put into words, in the lab report and on the command line."""
 
-from collections.abc import Callable
-
 from chalknet.core.catalogue import CHOICES
-from chalknet.core.messages import N_
+from chalknet.core.messages import N_, Translate
 from chalknet.core.run import Run
 
 STOP_REASONS = {
@@ -46,7 +44,7 @@ REPORT_WORDS = {
 }
 
 
-def settings_of(run: Run, _: Callable[[str], str]) -> list[tuple[str, str]]:
+def settings_of(run: Run, _: Translate) -> list[tuple[str, str]]:
     """The label and the value of each setting that the run uses, with the defaults filled in."""
     named = {"kind": _(run.problem.kind.label), "rule": _(run.rule.label)}
     if run.problem.network.start:

@@ -32,14 +32,26 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_help_loads_nothing_heavy():
+def loaded_by(*arguments):
+    """What the command prints, and the modules that it loads."""
     program = "import atexit, sys; atexit.register(lambda: print(*sys.modules));"
     program += "from chalknet.app.cli import main; main()"
-    words = subprocess.run(
-        [sys.executable, "-c", program, "--help"], capture_output=True, text=True, check=True
-    ).stdout
-    assert {"serve", "train", "predict", "export"} < set(words.split())
-    assert not {"numpy", "pydantic", "fastapi"} & set(words.split())
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], capture_output=True, text=True, check=True
+    )
+    return set(done.stdout.split())
+
+
+def test_help_loads_nothing_heavy():
+    words = loaded_by("--help")
+    assert {"serve", "train", "predict", "export"} < words
+    assert not {"numpy", "pydantic", "fastapi"} & words
+
+
+@pytest.mark.parametrize("line", ["predict model.json fruit.csv", "export model.json -f numpy"])
+def test_using_a_model_loads_neither_training_nor_the_server(run, line):
+    run("train fruit.csv --epochs 1 -o model.json")
+    assert not {"chalknet.core.run", "chalknet.core.rules", "starlette", "rich"} & loaded_by(*line.split())
 
 
 def test_serving_is_the_default(run, monkeypatch):

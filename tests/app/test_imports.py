@@ -57,6 +57,13 @@ def test_any_content_type_but_a_form(client):
     assert "--data-binary" in client.post("/api/import", files={"file": FRUIT}).text
 
 
+def test_a_file_that_curl_ran_together(client):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    assert (
+        "--data-binary" in client.post("/api/import", content=FRUIT.replace("\n", "") * 3, headers=form).text
+    )
+
+
 def test_refusals_are_translated_and_keep_the_preview(client):
     response = client.post("/api/import?numbers=colour", content=FRUIT, headers={"accept-language": "zh"})
     assert response.status_code == 422
@@ -100,6 +107,11 @@ def test_answers_line_up_with_the_rows(client, model):
         ("10", "banana"),
     ]
     assert rows[0][-1] == "predicted fruit"
+
+
+def test_a_table_with_no_header_gets_the_models_names(client, model):
+    answers = ask(client, model, "19,yellow,115\n7,red,160", "/api/export/predictions").content
+    assert answers.decode("utf-8-sig").startswith("length,colour,mass,")
 
 
 def test_missing_columns_are_named(client, model):

@@ -74,12 +74,15 @@ def last_row(archive: zipfile.ZipFile, name: str, room: Room, seen: int = 0) -> 
 def _ods_rows_after_glance(archive: zipfile.ZipFile, name: str) -> int:
     """Never too many: a run of equal rows is stored, and counted, as one."""
     with archive.open(ODS) as xml:
-        start = xml.read(GLANCED).rpartition(_ODS_ROW)[0].rpartition(b"<table:table ")[2].partition(b">")[0]
+        seen, _, rest = xml.read(GLANCED).rpartition(_ODS_ROW)
+        start = seen.rpartition(b"<table:table ")[2].partition(b">")[0]
         if f'table:name="{name}"'.encode() not in start:
             return 0
         rows = filled = 0
         while piece := xml.read(2**18):
+            piece, tag, rest = (rest + piece).rpartition(b"<")  # so that no tag is cut in two
             piece, ended, _ = piece.partition(_ODS_END)
+            rest = tag + rest[:1000]
             count = piece.count(_ODS_ROW)
             if (value := piece.rfind(_ODS_VALUE)) >= 0:
                 filled = rows + count - piece.count(_ODS_ROW, value) + 1

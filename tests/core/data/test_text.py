@@ -222,6 +222,10 @@ def test_not_numbers(cell):
         b"hello world",
         b"Dear Ann,\n\nThe results are in, and they look good.\nSee you on Monday, at 9.\n\nBob",
         b"import os\n\nnames = ['a', 'b']\n\ndef f(x):\n    return x + 1\n",
+        b"from a import b\nfrom c import d\nfrom e import f\n",
+        b'title = "A"\n\n[[steps]]\nhidden = [2, 10]\n\n[steps.experiment]\nx = [1, 2]\n',
+        b"const P = [1, 2];\nconst T = [0, 1];\n",
+        b".a {\n  top: 1px;\n}\n.b {\n  top: 2px;\n}\n",
         b"# Notes\n\nSome words.\n\n- one thing\n- another thing\n\n## More\n\nAnd more words here.",
     ],
 )
@@ -236,3 +240,37 @@ def test_not_a_table(content):
 def test_nothing_to_read(text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
+
+
+def test_percentages_are_fractions_as_in_a_workbook():
+    imported = read("share,y\n7.1%,0\n90 %,1\n0,1")
+    assert imported.data.inputs.tolist() == [[0.071], [0.9], [0]]
+    assert "50% is 0.5" in str(notes(imported)["unit"].message)
+
+
+def test_an_instruments_sections_are_titles_and_not_code():
+    assert read("[Header]\n[Data]\nx,y\n1.5,2\n2.5,3\n").data.inputs.tolist() == [[1.5], [2.5]]
+
+
+@pytest.mark.parametrize("slip", ["Yes", "yes.", "ｙｅｓ"])
+def test_a_slip_in_spelling_is_no_new_class(slip):
+    text = "x,y\n" + "1.5,yes\n2.5,no\n" * 4 + f"3.5,{slip}\n"
+    imported = read(text)
+    assert imported.data.labels[-3:] == ["yes", "no", "yes"]
+    assert read(text, **notes(imported)["spelling"].cure.options).data.labels[-1] == slip
+
+
+@pytest.mark.parametrize("words", [["a"] * 8 + ["A"], ["Aa"] * 8 + ["AA"], ["Co", "CO"] * 4])
+def test_case_that_may_have_a_meaning_is_kept(words):
+    text = "x,y\n" + "".join(f"1.5,{word}\n" for word in words)
+    imported = read(text)
+    assert imported.data.labels == words
+    assert len(set(read(text, **notes(imported)["spelling"].cure.options).data.labels)) == 1
+
+
+def test_names_that_say_what_a_column_is():
+    data = read("label,exam date,days to due date,b\n3,46174,5,1.5\n7,46180,9,2.5\n").data
+    assert ([column.name for column in data.columns], data.target_columns) == (
+        ["days to due date", "b"],
+        ["label"],
+    )
