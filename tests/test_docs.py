@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from chalknet.app.cli import main
 from chalknet.app.rooms.limits import RoomLimits
 from chalknet.app.settings import Settings
 from chalknet.core import Model
@@ -32,6 +33,17 @@ def test_curl_examples_run(client, page):
     assert calls
     for path, body in calls:
         assert client.post(path, json=json.loads(body)).json()["metrics"]["train"]["mse"] < 0.001
+
+
+def test_the_readme_trains_and_predicts_as_typed(tmp_path, monkeypatch, capsys):
+    (tmp_path / "core").symlink_to(ROOT / "core")
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"uv run chalknet (\w.*)", "".join(blocks("README.md", "sh")))
+    for command in commands:
+        with pytest.raises(SystemExit, match="0"):
+            main(command.split())
+    assert [command.split()[0] for command in commands] == ["train", "predict"]
+    assert capsys.readouterr().out.count("setosa") >= 50
 
 
 def test_the_library_example_runs(capsys):

@@ -9,7 +9,7 @@ import numpy as np
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.blocks import dots, dots_by_blocks, mix, mix_by_blocks
 from chalknet.core.kernels.compiler import inline, leaf, library_call, reduction
-from chalknet.core.kernels.shortcuts import flat, matrix
+from chalknet.core.kernels.shortcuts import SHORT, flat, matrix
 
 PLAIN, FIRST_TURNED, SECOND_TURNED = range(3)
 
@@ -18,6 +18,31 @@ PLAIN, FIRST_TURNED, SECOND_TURNED = range(3)
 def dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@reduction
+def _dot_and_size(count: int, a: Floats, b: Floats) -> tuple[float, float]:
+    total = size = 0.0
+    for i in range(count):
+        total += a[i] * b[i]
+        size += abs(a[i] * b[i])
+    return total, size
+
+
+@leaf
+def dot_in_order(count: int, a: Floats, b: Floats) -> float:
+    """Σ a b over `count` terms, on the same side of zero as `weigh` puts it when it adds in order."""
+    if count > SHORT:
+        total, size = _dot_and_size(count, a, b)
+        if abs(total) > 1e-9 * size:  # No order of adding could tip this.
+            return total
+    total = 0.0
+    for i in range(SHORT):  # A loop of fixed length unrolls.
+        if i < count:
+            total += a[i] * b[i]
+    for i in range(SHORT, count):
         total += a[i] * b[i]
     return total
 

@@ -13,7 +13,7 @@ from numba.extending import intrinsic, lower_builtin, type_callable
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.compiler import F, inline, kernel
 
-SHORT = range(2, 11)
+SHORT = 10
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -50,7 +50,7 @@ def flat(table: Floats) -> Floats:
 def unrolled(general: F) -> F:
     """Marks a `leaf` or `reduction` whose first argument is the length of its inner loops.
 
-    It is compiled for each of SHORT as well, where those loops then vanish and their sums stay in registers.
+    It is compiled for each length up to SHORT as well. Those loops then vanish, and sums stay in registers.
     """
 
     def dispatch(typing: Any, length: Any, *rest: Any) -> Any:
@@ -62,7 +62,7 @@ def unrolled(general: F) -> F:
             result = cgutils.alloca_once(builder, context.get_value_type(signature.return_type))
             other, end = builder.append_basic_block(), builder.append_basic_block()
             switch, cases = builder.switch(args[0], other), [(args[0], other)]
-            for short in SHORT:
+            for short in range(2, SHORT + 1):
                 cases.append((args[0].type(short), builder.append_basic_block()))
                 switch.add_case(*cases[-1])
             for value, block in cases:

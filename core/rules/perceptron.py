@@ -10,7 +10,7 @@ from chalknet.core.kernels.activations import threshold
 from chalknet.core.kernels.backprop import mean_squared_error
 from chalknet.core.kernels.compiler import inline, leaf
 from chalknet.core.kernels.loop import UNCHANGED
-from chalknet.core.kernels.products import assign
+from chalknet.core.kernels.products import assign, dot, dot_in_order
 from chalknet.core.kernels.shortcuts import unrolled
 from chalknet.core.kernels.state import KIND, TRAIN, Net, Progress, Samples, layer_of
 from chalknet.core.messages import N_
@@ -30,16 +30,11 @@ def _correct(
     corrections = 0
     for sample in order:
         x = rows[np.uint64(sample)]
-        total = 0.0  # Added up in order, as in `weigh`, so that both put a sample on the same side.
-        for i in range(inputs):
-            total += w[i] * x[i]
+        total = dot_in_order(inputs, w, x)
         if (total >= 0) != (x[np.uint64(target)] > 0):
             step = rate * (x[np.uint64(target)] - threshold(kind, total))
             if normalise:
-                square = 0.0
-                for i in range(inputs):
-                    square += x[i] * x[i]
-                step /= np.sqrt(square) if square else 1.0
+                step /= np.sqrt(dot(x[:inputs], x)) or 1.0
             for i in range(inputs):
                 w[i] += step * x[i]
             corrections += 1
