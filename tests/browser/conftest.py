@@ -2,6 +2,9 @@
 
 import os
 import shutil
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,7 +20,15 @@ BROWSERS = (
     "google-chrome-stable",
     "chrome",
 )
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+SWITCHES = [
+    # Emulating a graphics card costs more than drawing without one. Only WebGL gets the emulation.
+    "--disable-gpu",
+    "--enable-unsafe-swiftshader",
+    # Under such a name this machine is no secure context, as on a classroom's network.
+    "--host-resolver-rules=MAP *.test 127.0.0.1",
+]
+HERE = Path(__file__).parent
+AXE = HERE.parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE = 30_000
 # A curve with no width is not drawn, so Plotly, which takes longer to load than most tests to run, is not.
 WITHOUT_CURVE = """{
@@ -25,8 +36,22 @@ WITHOUT_CURVE = """{
     sheet.replaceSync("#curve { width: 0 !important }");
     document.adoptedStyleSheets = [sheet];
 }"""
+FORGET = """async () => {
+    sessionStorage.clear();
+    localStorage.clear();
+    for (const { name } of await indexedDB.databases())
+        await new Promise((onsuccess) => Object.assign(indexedDB.deleteDatabase(name), { onsuccess }));
+}"""
+# These leave marks on a page that outlive its document, so a page that was asked for one is not used again.
+LASTING = ("page", "context", "close", "on", "once", "route", "add_", "expose_", "set_", "clock", "go_")
+POOLED = {"locale", "has_touch", "is_mobile"}
+MEDIA = {"color_scheme": "light", "reduced_motion": "no-preference"}
 
 expect.set_options(timeout=PATIENCE)
+running = ExitStack()
+# Pages that earlier tests have finished with, by profile.
+# One that has already compiled the scripts loads in a third of the time.
+spare = defaultdict(list)
 
 
 def unavailable(reason):
@@ -34,31 +59,65 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-# Playwright runs an event loop while it is open, which would get in the way of later tests' own.
-@pytest.fixture(scope="module")
-def browser():
+@cache
+def launched():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         unavailable("Browser tests need Chrome or Chromium on PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
-        yield browser
-        browser.close()
+    running.callback(launched.cache_clear)
+    running.callback(spare.clear)
+    playwright = running.enter_context(sync_playwright())
+    return running.enter_context(playwright.chromium.launch(executable_path=path, args=SWITCHES))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright runs an event loop while it is open, which would get in the way of other tests' own."""
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or not nextitem.path.is_relative_to(HERE):
+            running.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not launched().is_connected():
+        running.close()
+    return launched()
 
 
 class Tab:
     """A page, with short ways to read and steer the playground. Anything else goes to Playwright's page."""
 
-    def __init__(self, page, origin):
-        self.page, self.faults, self.allowed = page, [], []
+    def __init__(self, page, origin, scripts):
+        self._page, self.faults, self.allowed, self.reusable = page, [], [], True
+        self._attached = ExitStack()
         page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
-        page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
-        page.on("request", lambda request: self._check(request.url, origin))
-        page.on("websocket", lambda socket: self._check(socket.url, origin))
+        for script in scripts:
+            self._attached.enter_context(page.add_init_script(script))
+        for event, handle in {
+            "pageerror": lambda error: self.faults.append(error.stack or error.message),
+            "console": lambda said: said.type == "error" and self.faults.append(said.text),
+            "request": lambda request: self._check(request.url, origin),
+            "websocket": lambda socket: self._check(socket.url, origin),
+        }.items():
+            page.on(event, handle)
+            self._attached.callback(page.remove_listener, event, handle)
 
     def __getattr__(self, name):
-        return getattr(self.page, name)
+        if name.startswith(LASTING):
+            self.reusable = False
+        return self._page if name == "page" else getattr(self._page, name)
+
+    def wipe(self, origin):
+        """Make the page as good as new, but for its caches."""
+        self._attached.close()
+        self._page.goto(f"{origin}/health")
+        self._page.evaluate(FORGET)
+        self._page.context.clear_cookies()
+        self._page.mouse.move(0, 0)
+        self._page.mouse.up()
 
     def _check(self, url, origin):
         if not url.startswith(("data:", "blob:")) and urlsplit(url).netloc != urlsplit(origin).netloc:
@@ -69,12 +128,12 @@ class Tab:
         self.allowed += fragments
 
     def ready(self):
-        self.page.wait_for_selector("body[data-ready=features]", state="attached")
+        self._page.wait_for_selector("body[data-ready=features]", state="attached")
         return self
 
     def run(self, module, expression, value=None):
         """Evaluate `expression`, which sees the exports of static/js/`module` as `m`, `state` and `value`."""
-        return self.page.evaluate(
+        return self._page.evaluate(
             f"""async (value) => {{
                 const base = document.querySelector("script[type=module]").src.replace(/\\/js\\/.*/, "/js/");
                 const m = await import(base + "{module}");
@@ -102,7 +161,7 @@ class Tab:
 
     def drawn(self):
         """Wait until the views have caught up with the state. A boundary may still be gliding there."""
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self._page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def at_rest(self):
         """Wait until the plane has stopped moving."""
@@ -125,7 +184,7 @@ class Tab:
         self.drawn()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self._page.get_by_role("button", name=name, exact=True).click()
 
     def train(self):
         """Train flat out to the end, and return the result."""
@@ -139,53 +198,67 @@ class Tab:
         """Where a place on the plane is in the window."""
         self.drawn()
         left, top = self.run("plane/view.js", "m.plane.frame.toPixel(...value)", [x, y])
-        box = self.page.locator("#plane").bounding_box()
+        box = self._page.locator("#plane").bounding_box()
         return box["x"] + left, box["y"] + top
 
     def click_at(self, x, y):
-        self.page.mouse.click(*self.spot(x, y))
+        self._page.mouse.click(*self.spot(x, y))
 
     def picture(self):
         """The plane's pixels, to compare."""
         self.drawn()
-        return self.page.evaluate("document.getElementById('plane').toDataURL()")
+        return self._page.evaluate("document.getElementById('plane').toDataURL()")
 
     def serious_findings(self):
         """What axe-core finds serious or critical."""
         if not AXE.exists():
             unavailable("Accessibility tests need axe-core: run `npm ci`.")
-        self.page.evaluate(AXE.read_text())
+        if not self._page.evaluate("'axe' in window"):
+            self._page.evaluate(AXE.read_text())
         return [
             (finding["id"], [node["target"] for node in finding["nodes"]])
-            for finding in self.page.evaluate("axe.run()")["violations"]
+            for finding in self._page.evaluate(
+                "async () => (await axe.run({resultTypes: ['violations']})).violations"
+            )
             if finding["impact"] in ("serious", "critical")
         ]
 
 
 @pytest.fixture
 def visit(browser, server, request):
-    """`visit(path, ...)` opens a Tab in a fresh profile, or in that of the tab it is `beside`.
+    """`visit(path, ...)` opens a Tab in an empty profile, or in that of the tab it is `beside`.
 
     Other keywords go to Playwright's `new_context`. A console error or an outside request fails the test.
     """
-    tabs = []
+    tabs, owners = [], []
 
     def open_tab(path="/", *, base=server, beside=None, size=(1366, 768), before=None, wait=True, **options):
-        viewport = {"width": size[0], "height": size[1]}
-        context = beside.context if beside else browser.new_context(viewport=viewport, **options)
-        tab = Tab(context.new_page(), base)
+        media = {name: options.pop(name, default) for name, default in MEDIA.items()}
+        # A server of the test's own is gone by the time that its storage could be wiped.
+        shared = urlsplit(base).port == urlsplit(server).port and set(options) <= POOLED
+        profile = (browser, base, *sorted(options.items())) if shared else None
+        if beside:
+            page = beside.context.new_page()
+        else:
+            page = spare[profile].pop() if spare[profile] else browser.new_context(**options).new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(**media)
+        scripts = [request.node.get_closest_marker("without_curve") and WITHOUT_CURVE, before]
+        tab = Tab(page, base, filter(None, scripts))
         tabs.append(tab)
-        if request.node.get_closest_marker("without_curve"):
-            tab.add_init_script(WITHOUT_CURVE)
-        if before:
-            tab.add_init_script(before)
+        if not beside:
+            owners.append((tab, page, base, profile))
         tab.goto(base + path)
         return tab.ready() if wait else tab
 
     yield open_tab
     faults = [fault for tab in tabs for fault in tab.faults if not any(part in fault for part in tab.allowed)]
-    for tab in tabs:
-        tab.context.close()
+    for tab, page, base, profile in owners:
+        if profile and tab.reusable and page.context.pages == [page]:
+            tab.wipe(base)
+            spare[profile].append(page)
+        else:
+            page.context.close()
     assert not faults
 
 

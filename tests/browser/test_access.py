@@ -16,6 +16,7 @@ def test_axe_finds_nothing_serious(visit, scheme, locale):
     assert tab.serious_findings() == []
 
 
+@pytest.mark.without_curve
 def test_points_are_placed_moved_erased_and_trained_by_keyboard(tab):
     tab.press("Clear")
     tab.keyboard.press("Tab")
@@ -70,6 +71,7 @@ def test_plane_train_and_curve_share_one_screen(visit, size, side):
     ) == list(size)
 
 
+@pytest.mark.without_curve
 def test_language_and_theme_are_remembered(visit):
     tab = visit(locale="zh-CN", color_scheme="light")
     expect(tab.locator("#train")).to_have_text("训练")

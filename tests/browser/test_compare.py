@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 NAMES = "document.getElementById('curve').data?.map((line) => line.name)"
@@ -22,6 +23,7 @@ def test_a_pinned_run_keeps_its_curve_and_boundary(visit):
     tab.until(f"{NAMES}.length === 1")
 
 
+@pytest.mark.without_curve
 def test_one_click_races_the_three_networks(tab):
     tab.preset("circles")
     tab.click("#tab-compare")
@@ -39,7 +41,18 @@ def test_one_click_sweeps_the_rate_from_too_slow_to_too_fast(tab):
     tab.click("#tab-compare")
     tab.press("Sweep the rate")
     tab.until("state.pins.length === 5 && state.pins.every((pin) => pin.stop)")
-    errors = tab.read("state.pins.map((pin) => pin.history.errorAt(pin.epoch))")
+    errors = tab.read("state.pins.map((pin) => pin.error)")
     assert errors[0] > errors[1] > errors[2]
     expect(tab.locator(".compare tbody tr").last).to_contain_text("blew up")
     tab.until(f"{NAMES}?.length === 6 && document.getElementById('curve').layout.yaxis.range[1] < 10")
+
+
+@pytest.mark.without_curve
+def test_the_users_pins_are_never_pushed_out(tab):
+    tab.train()
+    tab.run("rivals.js", "Array.from({length: 8}, m.pinRun)")
+    pins = tab.read("state.pins.map((pin) => pin.id)")
+    for button, count in (("Pin", 1), ("Sweep the rate", 5)):
+        tab.press(button)
+        expect(tab.get_by_role("alert").last).to_contain_text(f"Remove {count} of the pinned")
+    assert tab.read("state.pins.map((pin) => pin.id)") == pins

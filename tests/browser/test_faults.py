@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -8,10 +9,16 @@ def test_a_killed_server_loses_nothing_and_training_carries_on(visit, start_serv
         tab.preset("moons")
         tab.settings(training={"epochs": 100_000, "goal": None})
         tab.press("Train")
-        tab.until("state.epoch > 20 && document.getElementById('curve').data")
+        tab.click("#tab-compare")
+        tab.press("Race the networks")
+        tab.until("state.epoch > 20 && document.getElementById('curve').data && state.pins[2]?.epoch")
     expect(tab.locator("#notices")).to_contain_text("not answering")
     errors, points = tab.read("[[...state.history.errors()], state.data.ids.length]")
     tab.until(f"document.getElementById('curve').data[0].x.at(-1) === {len(errors) - 1}")
+    tab.until("state.pins.length === 3 && state.pins.every((pin) => pin.stop && pin.curve.x.length)")
+    tab.click("#tab-arithmetic")
+    expect(tab.locator("#panel-arithmetic")).to_contain_text("could not be fetched")
+    expect(tab.get_by_role("button", name="Reload the page")).to_be_disabled()
     tab.click_at(-1, 1)
     expect(tab.locator("#plane")).to_have_attribute("data-points", str(points + 1))
     with start_server(port=first.port):
@@ -19,10 +26,12 @@ def test_a_killed_server_loses_nothing_and_training_carries_on(visit, start_serv
         tab.press("Carry on")
         tab.until(f"state.epoch > {len(errors) + 5}")
         carried = tab.read("[...state.history.errors()]")
+        expect(tab.get_by_role("button", name="Reload the page")).to_be_enabled()
     assert carried[: len(errors) - 1] == errors[:-1]
     assert carried[len(errors)] < errors[0] / 2
 
 
+@pytest.mark.without_curve
 def test_a_server_that_is_slow_to_begin_is_said_to_be_warming_up(visit):
     hold = """const send = WebSocket.prototype.send, held = [];
         WebSocket.prototype.send = function (text) { held.push(() => send.call(this, text)) };

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.without_curve
+
 SPACE = "document.querySelector('#panel-space .chart')?.data"
 
 
@@ -222,3 +224,27 @@ def test_only_a_network_with_a_hidden_layer_has_the_hidden_tab(tab):
     for hidden, count in (([2], 1), ([], 0)):
         tab.settings({"kind": "bp", "hidden": hidden})
         expect(tab.get_by_role("tab", name="Hidden")).to_have_count(count)
+
+
+def test_the_users_names_stay_text_in_plotly(tab):
+    names, labels = ["Humidity %", "R&D <b>x</b>", "%{x}"], ["<i>a</i> &amp; 5%", "%{y}<br>"]
+    data = {
+        "inputs": [[0, 0, 1], [1, 1, 0], [0, 1, 1], [1, 0, 0]],
+        "labels": labels * 2,
+        "columns": [{"name": name} for name in names],
+    }
+    tab.load({"data": data, "network": {"kind": "bp", "hidden": [2]}})
+    tab.click("#tab-space")
+    tab.until(f"{SPACE}?.length")
+    scene = tab.read("document.querySelector('#panel-space .chart').layout.scene")
+    # A scene shows entities as they are written, and obeys tags.
+    titles = [scene[f"{axis}axis"]["title"]["text"] for axis in "xyz"]
+    assert [title.replace("\u200b", "") for title in titles] == names
+    assert "<b>" not in titles[1]
+
+    tab.get_by_label("Layer to look at").select_option("1")
+    tab.until(f"{SPACE}[0].type === 'scatter'")
+    for curve, label in enumerate(labels):
+        hover = "(chart, curveNumber) => Plotly.Fx.hover(chart, [{curveNumber, pointNumber: 0}])"
+        tab.locator("#panel-space .chart").evaluate(hover, curve)
+        expect(tab.locator("#panel-space .hovertext")).to_contain_text(label)

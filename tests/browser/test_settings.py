@@ -88,3 +88,24 @@ def test_a_selection_outlives_the_rebuilding_of_its_box(tab):
     tab.keyboard.type("0.5")
     tab.keyboard.press("Tab")
     assert tab.read("state.training.learning_rate") == 0.5
+
+
+def test_a_run_of_millions_of_delays_is_objected_to_and_not_written_out(tab):
+    tab.preset("next-value")
+    delays = tab.read("state.network.delays")
+    enter(tab, "delays", "9999999-1")
+    assert "whole numbers" in tab.evaluate("document.getElementById('setting-delays').validationMessage")
+    assert tab.read("state.network.delays") == delays
+
+
+def test_the_networks_names_take_one_line_and_the_fold_opens_in_view(tab):
+    tab.preset("square", samples=20)
+    lines = """(button) => {
+        const range = new Range();
+        range.selectNodeContents(button);
+        return range.getClientRects().length;
+    }"""
+    assert tab.locator("#kinds [aria-pressed=true]").evaluate(lines) == 1
+    tab.preset("xor")
+    tab.click("#more summary")
+    expect(tab.locator("#more-settings .field").first).to_be_in_viewport(ratio=1)

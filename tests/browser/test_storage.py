@@ -7,16 +7,21 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.without_curve
 
 KEPT = json.loads((Path(__file__).parent / "workspace-1.json").read_text())
+PINS = """state.pins.map(({id, net, path, ...pin}) =>
+    ({...pin, weights: [...net.weights], path: path.map(({net}) => [...net.weights])}))"""
+AS_FILE = "JSON.parse(JSON.stringify(m.currentWorkspace()))"
 
 
 def saved(tab):
-    """Wait until this tab's record holds the points on its plane."""
+    """Wait until this tab's record holds all that is on its page."""
     tab.run(
         "storage.js",
         """(async () => {
+            const { currentWorkspace } = await import(base + "workspace.js");
+            const text = (work) => JSON.stringify([work?.data, work?.run, work?.pins]);
             for (let tries = 0; tries < 3000; tries++) {
                 const work = m.ownRecord() && await m.readWork(m.ownRecord());
-                if (work?.data.ids.length === state.data.ids.length && !!work.run === state.trained) return;
+                if (text(work) === text(currentWorkspace())) return;
                 await new Promise((done) => setTimeout(done, 10));
             }
             throw new Error("never saved");
@@ -35,7 +40,66 @@ def test_points_weights_and_curve_survive_a_reload(tab):
     tab.train()
     everything = "[state.data, state.epoch, [...state.net.weights], [...state.history.errors()]]"
     before = tab.read(everything)
+    start = tab.read("[...state.history.snapshots[0].net.weights]")
     assert reloaded(tab).read(everything) == before
+    tab.get_by_label("Timeline").fill("0")
+    assert tab.read("[...state.net.weights]") == start
+
+
+def test_pins_survive_a_reload_a_file_and_the_undoing_of_other_data(tab):
+    tab.preset("line")
+    tab.settings(training={"epochs": 20})
+    tab.train()
+    tab.press("Pin")
+    tab.press("Sweep the rate")
+    tab.until("state.pins.length === 6 && state.pins.every((pin) => pin.stop)")
+    pins, rows = tab.read(PINS), tab.locator(".compare tbody tr")
+    expect(rows.last).to_contain_text("blew up")
+    table = rows.all_inner_texts()
+    file = tab.run("workspace.js", AS_FILE)
+    reloaded(tab).click("#tab-compare")
+    expect(rows).to_have_text(table, use_inner_text=True)
+    assert tab.read(PINS) == pins
+
+    trained = tab.read("[state.epoch, ...state.net.weights]")
+    tab.preset("xor")
+    tab.press("Undo")
+    assert tab.read(f"[{PINS}, [state.epoch, ...state.net.weights]]") == [pins, trained]
+    tab.press("Redo")
+    assert tab.read("[state.pins, state.trained]") == [[], False]
+
+    tab.run("workspace.js", "m.loadWorkspace(value)", file)
+    assert tab.run("workspace.js", AS_FILE) == file
+    tab.press("Sweep the rate")
+    assert tab.read("state.pins.map((pin) => pin.raced)") == [False, *[True] * 5]
+
+
+def test_a_saved_pin_is_small_however_long_the_run_or_large_the_network(tab):
+    tab.preset("example-2-2")
+    tab.settings(training={"epochs": 50_000, "goal": None, "learning_rate": 1e-5})
+    errors = tab.train()["errors"]
+    tab.press("Pin")
+    tab.settings({"kind": "bp", "hidden": [300, 200]}, {"epochs": 1})
+    tab.train()
+    tab.press("Pin")
+    long, large = tab.run("workspace.js", "JSON.parse(JSON.stringify(m.currentWorkspace().pins))")
+    assert len(json.dumps([long, large])) < 50_000
+    assert long["curve"]["y"] == [errors[epoch] for epoch in long["curve"]["x"]]
+    assert (long["curve"]["x"][-1], large["curve"]["x"], large["net"]) == (50_000, [0, 1], None)
+    assert reloaded(tab).read("state.pins.map((pin) => pin.error)") == [errors[-1], large["error"]]
+
+
+def test_a_run_in_progress_is_saved_when_its_tab_is_hidden(tab):
+    tab.preset("moons")
+    tab.settings(training={"epochs": 100_000, "goal": None})
+    saved(tab)
+    tab.press("Train")
+    tab.until("state.epoch > 3")
+    hide = """Object.defineProperty(document, "hidden", {value: true}),
+        document.dispatchEvent(new Event("visibilitychange")),
+        [state.epoch, (await m.readWork(m.ownRecord())).run?.epoch]"""
+    epoch, kept = tab.run("storage.js", f"({hide})")
+    assert kept == epoch
 
 
 def test_two_tabs_keep_their_own_work(tab, visit):
@@ -59,18 +123,21 @@ def test_blocked_storage_is_reported_and_the_page_still_works(visit):
     assert tab.train()["stop"] == "converged"
 
 
-def test_full_storage_is_reported(visit):
-    tab = visit(
-        before="IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }"
-    )
+def test_full_storage_is_reported_until_there_is_room(tab, server):
+    devtools = tab.context.new_cdp_session(tab.page)
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": server, "quotaSize": 1})
     tab.click_at(0, 0)
     expect(tab.get_by_role("alert")).to_contain_text("storage is full")
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": server})
+    tab.click_at(0.5, 0)
+    expect(tab.get_by_role("alert")).to_have_count(0)
+    assert reloaded(tab).read("state.data.ids.length") == 42
 
 
 def test_a_workspace_of_format_1_opens_and_carries_on(tab):
     tab.run("workspace.js", "m.loadWorkspace(value)", KEPT)
     expect(tab.locator("#plane")).to_have_attribute("data-epoch", "2")
-    assert tab.run("workspace.js", "JSON.parse(JSON.stringify(m.currentWorkspace()))") == KEPT
+    assert tab.run("workspace.js", AS_FILE) == KEPT
     result = tab.train()
     assert result["errors"][0] == pytest.approx(KEPT["run"]["errors"]["train"][-1])
 
@@ -84,6 +151,17 @@ def test_a_damaged_or_newer_workspace_changes_nothing(tab):
         KEPT | {"data": KEPT["data"] | change}
         for change in ({"inputs": [[0]]}, {"classes": []}, {"width": 3})
     ]
-    for workspace in [*damaged, KEPT | {"run": KEPT["run"] | {"net": KEPT["run"]["net"] | {"weights": [1]}}}]:
+    short = {"net": KEPT["run"]["net"] | {"weights": [1]}}
+    damaged += [KEPT | {"run": KEPT["run"] | change} for change in (short, {"settings": {}}, {"path": [{}]})]
+    damaged += [
+        KEPT | {"pins": [KEPT["pins"][0] | change]}
+        for change in (
+            short,
+            {"colour": "0); color: red"},
+            {"curve": {"x": [0], "y": ["<b>"]}},
+            {"setup": {}},
+        )
+    ]
+    for workspace in [*damaged, KEPT | {"pace": {"unit": "epoch", "speed": "fast"}}]:
         assert "damaged" in tab.run("workspace.js", attempt, workspace)
     assert tab.read("state.data") == before

@@ -11,6 +11,7 @@ def trained(tab):
     return tab.train()
 
 
+@pytest.mark.without_curve
 def test_the_slider_goes_back_to_the_exact_weights_and_carries_on(tab, client, trained):
     tab.get_by_label("Timeline").fill("37")
     expect(tab.locator("#plane")).to_have_attribute("data-epoch", "37")
@@ -30,6 +31,7 @@ def test_a_click_on_the_curve_goes_back(tab, trained):
     expect(tab.locator("#notices")).to_contain_text("Back at epoch")
 
 
+@pytest.mark.without_curve
 def test_a_perceptron_goes_back_correction_by_correction(tab):
     weights = [tab.read("[...state.net.weights]")]
     for count in (2, 3, 4):
@@ -43,6 +45,7 @@ def test_a_perceptron_goes_back_correction_by_correction(tab):
         assert tab.read("[...state.net.weights]") == expected
 
 
+@pytest.mark.without_curve
 def test_memory_is_bounded_and_the_ends_are_kept(tab):
     epochs, length, last = tab.run(
         "history.js",
