@@ -40,12 +40,10 @@ function placeOf(text, words) {
 }
 
 /** @param {string[]} words */
-const notAmong = (words) =>
-  new Error(
-    t("Type one of: {words}.", {
-      words: words.slice(0, MOST_LISTED).join(", ") + (words.length > MOST_LISTED ? ", …" : ""),
-    }),
-  );
+export const listing = (words) => words.slice(0, MOST_LISTED).join(", ") + (words.length > MOST_LISTED ? ", …" : "");
+
+/** @param {string[]} words */
+const notAmong = (words) => new Error(t("Type one of: {words}.", { words: listing(words) }));
 
 /** An existing class, or a new one. @param {string} text @param {Data} data @returns {Label} */
 function readLabel(text, { classes = [], codes }) {

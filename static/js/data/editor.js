@@ -1,6 +1,6 @@
 // Typing into a grid's cells, as in a spreadsheet.
 
-import { fill, h } from "../dom.js";
+import { consume, fill, h } from "../dom.js";
 
 let editors = 0;
 
@@ -70,8 +70,7 @@ export function cellEditor(grid, complain) {
     const arrows = list.children.length ? {} : { ArrowUp: [-1, 0], ArrowDown: [1, 0] };
     const move = { Enter: [way, 0], Tab: [0, way], Escape: [0, 0] }[event.key] ?? arrows[event.key];
     if (!move) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     if (event.key === "Escape") complain("");
     else if (!write(box.value)) return;
     close();

@@ -5,6 +5,7 @@ import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
 import { h } from "../dom.js";
 import { currentExperiment, currentModel } from "../experiment.js";
+import { stages } from "../extend.js";
 import { toApiData } from "../samples.js";
 import { state } from "../store.js";
 import { openDialog } from "../ui/dialog.js";
@@ -17,7 +18,6 @@ import { download } from "./download.js";
 import { fileName } from "./names.js";
 import { hasLearnt, seenErrors, seenExperiment, seenRun } from "./outcome.js";
 import { curvePicture, planePicture } from "./pictures.js";
-import { offerPredictions } from "./predict.js";
 
 // No terminal or editor takes kindly to a paste of more than this.
 const LONGEST_COPY = 1e6;
@@ -89,6 +89,7 @@ export async function offerExports(button) {
   const { data, network, history, trained, stage, connection, problem } = state;
   const [samples, learnt, online] = [data.ids.length > 0, hasLearnt(), connection !== "offline"];
   const curve = trained && history.length > 0;
+  const view = stages.active()[0]?.picture;
 
   /** Its work is gathered when it is chosen, since training goes on under the menu. @param {string} name @param {() => Settings} work @param {{label?: string, hint?: string, run?: typeof save | typeof copy}} [more] */
   const served = (name, work, { run = save, ...words } = {}) => {
@@ -100,9 +101,8 @@ export async function offerExports(button) {
   const picture = (label, ending, draw) => ({ label, run: async () => download(await draw(), named(ending)) });
   const experiment = () => ({ experiment: currentExperiment() });
   const model = () => ({ model: currentModel() });
-  const predictNew = () => offerPredictions(/** @type {Model} */ (currentModel()));
 
-  /** @type {[string, (Choice | false | null)[]][]} */
+  /** @type {[string, (Choice | false | null | undefined)[]][]} */
   const groups = [
     [
       t("Your work"),
@@ -118,7 +118,6 @@ export async function offerExports(button) {
         samples && served("samples", () => ({ experiment: { data: toApiData(data), network: { kind: "bp" } } })),
         curve && served("errors", seenErrors),
         samples && learnt && served("predictions", () => ({ experiment: seenExperiment(), ...model() })),
-        learnt && online && { label: t("Predict for a new table…"), run: predictNew },
       ],
     ],
     [t("Model"), ["json", "numpy", "matlab", "onnx"].map((name) => learnt && served(name, model))],
@@ -126,6 +125,7 @@ export async function offerExports(button) {
       t("Pictures"),
       [
         samples && stage === "plane" && picture(t("The plane (PNG)"), "plane.png", planePicture),
+        samples && view && picture(view.label, view.file, view.draw),
         curve && picture(t("The error curve (PNG)"), "curve.png", curvePicture),
       ],
     ],

@@ -1,6 +1,6 @@
 // A sheet of any size. Only the cells in view exist, and the grid as a whole has the focus.
 
-import { fill, h } from "../dom.js";
+import { consume, fill, h } from "../dom.js";
 
 // In ems.
 const [NARROWEST, WIDEST, LETTER] = [7.5, 12, 0.6];
@@ -109,8 +109,7 @@ export class Grid {
       End: [far ? sheet.count : row, sheet.columns.length],
     }[event.key];
     if (!to || event.altKey) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     this.moveTo(to[0], to[1], event.shiftKey);
   }
 

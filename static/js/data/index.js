@@ -7,6 +7,8 @@ import { watch } from "../store.js";
 import { attempt } from "../ui/toast.js";
 import { creditOf, isDigits } from "./classics.js";
 
+const ARROW = "M4.5 12h15M13.5 6l6 6-6 6";
+
 /** @template T @param {Promise<T>} module */
 const styled = async (module) => (await Promise.all([module, loadStyles("css/data.css")]))[0];
 
@@ -50,6 +52,15 @@ export function setup() {
     label: t("Open…"),
     icon: "open",
     run: async () => (await styled(import("./open.js"))).choose(),
+  });
+  actions.add({
+    id: "predict",
+    place: "data",
+    order: 30,
+    label: t("Predict…"),
+    icon: ARROW,
+    when: ({ trained, network }) => trained || !!network.start,
+    run: async () => (await styled(import("./predict.js"))).predictWithBoard(),
   });
   actions.add({
     id: "export",

@@ -49,10 +49,9 @@ export function choose() {
   async function load(name) {
     await loadPreset({ name });
     dialog.close();
-    if (name !== "digits") return;
-    showTab("digit");
-    // On a phone the pad is far down the page.
-    byId("inspector").scrollIntoView({ block: "nearest" });
+    if (name === "digits") showTab("digit");
+    // On a phone these are far from the button that was pressed.
+    byId(name === "digits" ? "inspector" : "board").scrollIntoView({ block: "nearest" });
   }
   /** @param {string} name @param {string} about */
   const classic = (name, about) =>
@@ -69,6 +68,7 @@ export function choose() {
     body: [
       picker({
         formats: t("CSV, text, Excel or .mat; or a saved workspace, experiment or model"),
+        prompt: t("Or paste cells, or type MATLAB matrices"),
         example: "P = [-0.4 -0.5 0.6; 0.9 0 0.1];\nT = [1 1 0];",
         async take(given) {
           await open(given);

@@ -1,7 +1,7 @@
 // The Draw tab: write a digit, see what the network sees, and what it makes of that.
 
 import { t } from "../boot.js";
-import { fill, h, setText, svg } from "../dom.js";
+import { ARROWS, consume, fill, h, setText, svg } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { formatNumber } from "../format.js";
 import { isFeedForward, predict } from "../forward.js";
@@ -75,12 +75,11 @@ function sketchPad(changed) {
     if (pointerId === holder) holder = null;
   };
   element.onkeydown = (event) => {
-    const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    const move = ARROWS[event.key];
     if (move) moveTo(nib[0] + KEY_STEP * move[0], nib[1] + KEY_STEP * move[1], event.shiftKey ? "keys" : null);
     else if (event.key === "Delete" || event.key === "Backspace") wipe();
     else return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
   };
   show();
   return { element, strokes, wipe };

@@ -54,9 +54,9 @@ export const naming = (error, given) =>
 
 /**
  * If `take` throws, the picker shows why and keeps what was typed.
- * @param {{formats: string, example: string, take(given: File | string): Promise<unknown>}} options
+ * @param {{formats: string, prompt: string, example: string, take(given: File | string): Promise<unknown>}} options
  */
-export function picker({ formats, example, take }) {
+export function picker({ formats, prompt, example, take }) {
   const fault = h("p", { role: "alert" });
   const notice = h("div", { class: "notice bad", hidden: true }, fault);
   /** @param {File | string} given */
@@ -102,7 +102,7 @@ export function picker({ formats, example, take }) {
       h("small", {}, formats),
     ),
     input,
-    h("label", {}, t("Or paste cells, or type MATLAB matrices"), box),
+    h("label", {}, prompt, box),
     read,
     notice,
   );

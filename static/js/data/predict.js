@@ -5,18 +5,19 @@ import { t } from "../boot.js";
 import { kindOf } from "../catalogue.js";
 import { fill, h, refill } from "../dom.js";
 import { formatCount } from "../format.js";
+import { state } from "../store.js";
 import { openDialog } from "../ui/dialog.js";
 import { attempt } from "../ui/toast.js";
-import { inputColumns, showNumber, targetNames } from "./columns.js";
+import { inputColumns, listing, showNumber, targetNames } from "./columns.js";
 import { download } from "./download.js";
 import { Grid } from "./grid.js";
 import { fileName } from "./names.js";
+import { learntModel } from "./outcome.js";
 import { picker, toSource } from "./picker.js";
 import { fileChoices, noteList, rereader } from "./reading.js";
 
 // Base64 takes four characters for three bytes.
 const ROOM = 0.74;
-const MOST_NAMED = 12;
 
 /** @typedef {FileReading & {inputs: number[][], outputs: number[][], lines: number[], labels?: Label[], clusters?: number[]}} Answers */
 
@@ -92,11 +93,14 @@ async function showAnswers(model, { blob, name }) {
   show(answers, "");
 }
 
-/** Ask for a table, unless there is a `source` already. A model from a file has a `name`, and may be of `use` on the page's samples. @param {Model} model @param {{source?: Source, name?: string, use?: () => Promise<void>}} [options] */
-export function offerPredictions(model, { source, name, use } = {}) {
+/** Ask for a table, unless there is a `source` already. A model from a file has a `name`, and may be of `use` on the page's samples. @param {Model} model @param {{source?: Source, name?: string, use?: () => Promise<void>, sample?: number[]}} [options] */
+export function offerPredictions(model, { source, name, use, sample } = {}) {
   if (source) return showAnswers(model, source);
-  const names = inputColumns({ columns: model.columns, width: model.inputs, inputs: [] }).map((column) => column.name);
-  const listed = names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ", …" : "");
+  const columns = inputColumns({ columns: model.columns, width: model.inputs, inputs: sample ? [sample] : [] });
+  const names = columns.map((column) => column.name);
+  // A real row shows the units and the words that the model knows.
+  const rows = [names, ...(sample ? [columns.map((column) => column.text?.(0))] : [])];
+  const listed = listing(names);
   const sizes = [model.inputs, ...model.layers.map((layer) => layer.biases.length)].join(" – ");
   const dialog = openDialog({
     title: name ?? t("Predict for a new table"),
@@ -122,7 +126,10 @@ export function offerPredictions(model, { source, name, use } = {}) {
       ),
       picker({
         formats: t("CSV, text, Excel or .mat"),
-        example: model.columns ? names.join(", ") : `Q = [${names.map(() => "0.6 -0.1").join("; ")}]`,
+        prompt: t("Or type or paste the new rows"),
+        example: model.columns
+          ? rows.map((row) => row.join(", ")).join("\n")
+          : `Q = [${names.map(() => "0.6 -0.1").join("; ")}]`,
         async take(given) {
           await showAnswers(model, await toSource(given, ROOM));
           dialog.close();
@@ -130,4 +137,10 @@ export function offerPredictions(model, { source, name, use } = {}) {
       }),
     ].filter((child) => child instanceof Node),
   });
+}
+
+/** Ask for new rows for the network that is on the board. */
+export function predictWithBoard() {
+  const model = learntModel();
+  if (model) offerPredictions(model, { sample: state.data.width === model.inputs ? state.data.inputs[0] : undefined });
 }

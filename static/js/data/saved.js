@@ -4,6 +4,7 @@ import { currentWork, fetchPreset, loadExperiment, loadWork, undo } from "../act
 import { api } from "../api.js";
 import { t } from "../boot.js";
 import { catalogue, pick } from "../catalogue.js";
+import { byId } from "../dom.js";
 import { describe } from "../experiment.js";
 import { inputNames, usedClasses } from "../samples.js";
 import { listen, state } from "../store.js";
@@ -15,6 +16,8 @@ import { offerPredictions } from "./predict.js";
 export function announce(message) {
   // Over an open dialog, the message would go when the dialog does.
   for (const dialog of document.querySelectorAll("dialog")) if (dialog.matches(":modal")) dialog.close();
+  // On a phone, Train is far above the button that opens files.
+  byId("board").scrollIntoView({ block: "nearest" });
   const dismiss = toast(message, { actions: [{ label: t("Undo"), run: undo }] });
   const stop = listen(["data", "trained"], () => [dismiss(), stop()]);
 }

@@ -3,7 +3,7 @@
 import { addSamples, changeSample, removeSamples, setAxes } from "../actions.js";
 import { t } from "../boot.js";
 import { catalogue } from "../catalogue.js";
-import { h, icon, setText } from "../dom.js";
+import { consume, h, icon, iconButton, setText } from "../dom.js";
 import { watchVisible } from "../extend.js";
 import { formatCount, formatNumber } from "../format.js";
 import { isFeedForward, predict } from "../forward.js";
@@ -15,8 +15,8 @@ import { attempt } from "../ui/toast.js";
 import { sampleColumns, showClass } from "./columns.js";
 import { cellEditor } from "./editor.js";
 import { Grid } from "./grid.js";
-import { hasLearnt, learntModel } from "./outcome.js";
-import { offerPredictions } from "./predict.js";
+import { hasLearnt } from "./outcome.js";
+import { predictWithBoard } from "./predict.js";
 
 const MOST_RINGED = 200;
 const FEW_INPUTS = 3;
@@ -96,10 +96,6 @@ export function mount(panel, large = false) {
     const dialog = openDialog({ title: t("Samples"), body, wide: true });
     dialog.addEventListener("close", mount(body, true));
   }
-  function predictNew() {
-    const model = learntModel();
-    if (model) offerPredictions(model);
-  }
   /** @param {string | null} picture @param {string} label @param {() => unknown} run */
   const button = (picture, label, run) =>
     h(
@@ -109,8 +105,7 @@ export function mount(panel, large = false) {
       h("span", {}, label),
     );
   const deleting = button("trash", t("Delete row"), remove);
-  const predicting = button(null, t("Predict…"), predictNew);
-  const bigger = { class: "icon-button", "aria-label": t("Enlarge"), title: t("Enlarge"), onclick: enlarge };
+  const predicting = button(null, t("Predict…"), predictWithBoard);
 
   function describeSelection() {
     const [first, end] = grid.selection;
@@ -149,8 +144,7 @@ export function mount(panel, large = false) {
   grid.element.addEventListener("keydown", (event) => {
     const run = { Delete: remove, Insert: add }[event.key];
     if (!run || event.shiftKey || event.ctrlKey) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     attempt(run);
   });
   panel.addEventListener("focusout", ({ relatedTarget }) => {
@@ -164,7 +158,7 @@ export function mount(panel, large = false) {
       button("plus", t("Add row"), add),
       deleting,
       predicting,
-      !large && h("button", bigger, icon(ENLARGE)),
+      !large && iconButton(ENLARGE, t("Enlarge"), enlarge),
     ),
     h("div", { class: "grid-frame" }, grid.element, editor.element),
     hint,

@@ -102,7 +102,8 @@ class Desk:
 @pytest.fixture
 def open_desk(visit):
     def open_desk(**options):
-        tab = visit(**options)
+        # Animations only cost time here, and axe would catch a dialog half faded in.
+        tab = visit(reduced_motion="reduce", **options)
         tab.until("state.net")
         return Desk(tab)
 

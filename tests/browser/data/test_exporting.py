@@ -2,13 +2,13 @@ import csv
 import io
 import json
 import re
-import struct
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.without_curve
 
 # As over plain HTTP. What the page selects when it copies is kept for the test.
 NO_CLIPBOARD = """
@@ -101,29 +101,21 @@ def test_the_report_is_of_the_run_that_was_seen(desk):
     assert reported()[1:] == (seen[:11], 10)
 
 
-def test_pictures_are_large_and_follow_the_training(desk):
-    before = desk.export("The plane")[1]
-    desk.train()
-    after, curve = desk.export("The plane")[1], desk.export("The error curve")[1]
-    assert before != after
-    sizes = [struct.unpack(">II", picture[16:24]) for picture in (after, curve)]
-    assert sizes == [(1400, 1498), (1400, 840)]
-
-
-def test_copied_code_runs_with_no_clipboard_api(open_desk):
+def test_copied_code_runs_with_no_clipboard_api(open_desk, capsys):
     desk = open_desk(before=NO_CLIPBOARD)
     desk.preset("example-2-2")
     errors = desk.train()["errors"]
 
-    def run(item, *program):
+    def copied(item):
         desk.evaluate("window.copied = null")
         desk.menu(item)
         desk.until("window.copied")
-        code = desk.evaluate("copied")
-        return subprocess.run([*program, "-c", code], capture_output=True, text=True, check=True).stdout
+        return desk.evaluate("copied")
 
-    assert json.loads(run("Copy as curl", "sh"))["errors"] == errors
-    assert run("Copy as Python", sys.executable).startswith(f"goal 217 {errors[-1]}")
+    reply = subprocess.run(["sh", "-c", copied("Copy as curl")], capture_output=True, check=True).stdout
+    assert json.loads(reply)["errors"] == errors
+    exec(copied("Copy as Python"), {})
+    assert capsys.readouterr().out.startswith(f"goal 217 {errors[-1]}")
 
 
 def test_code_that_cannot_be_copied_is_shown(open_desk):
@@ -136,8 +128,10 @@ def test_code_that_cannot_be_copied_is_shown(open_desk):
 def test_answers_for_a_new_table_in_another_order(desk, fruit):
     desk.allow("422")
     desk.bring(fruit)
+    expect(desk.locator("#action-predict")).to_have_count(0)
     desk.train()
-    desk.menu("Predict for a new table")
+    desk.click("#action-predict")
+    expect(desk.locator(".picker textarea")).to_have_attribute("placeholder", "weight, colour\n1500, red")
     desk.drop("size,shade\n1,2\n", "wrong.csv")
     expect(desk.locator(".picker [role=alert]")).to_contain_text("lacks: weight, colour")
     desk.drop("note;Colour;weight\n甲;yellow;9100,5\n乙;blue;1\n丙;red;1400,5\n", "new.csv")
@@ -184,7 +178,7 @@ def test_hostile_names_stay_text(desk):
     assert re.fullmatch(r"[\w-]+\.csv", saved)
     assert rows_of(content)[1][-1] == "'=1+1"
     assert HOSTILE not in desk.export("Lab report")[1].decode()
-    desk.press("Predict…")
+    desk.locator(".samples").get_by_role("button", name="Predict…").click()
     expect(desk.locator(".needs")).to_contain_text(HOSTILE)
     desk.drop(table, name)
     expect(desk.locator(".answers [role=gridcell][data-tone]").last).to_have_text(HOSTILE)
@@ -208,12 +202,14 @@ def test_every_view_is_accessible_and_fits(open_desk, fruit, options):
     desk.drop(fruit + "\n5,,apple")
     check(".import", "使用这些样本")
     desk.use()
+    expect(desk.locator("#transport")).to_be_in_viewport()
     desk.train()
     desk.click("#tab-samples")
     check(".samples", "添加行")
     desk.click("#action-export")
     check(".menu", "保存工作区")
     desk.keyboard.press("Escape")
+    expect(desk.locator(".menu")).to_have_count(0)
     desk.drop(fruit)
     desk.locator(".import .dialog-foot .button").nth(1).click()
     check(".answers", "下载预测结果")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import orjson
 import pytest
 import scipy.io
 from playwright.sync_api import expect
@@ -219,7 +220,8 @@ def test_a_model_predicts_and_goes_on_the_board_if_it_fits(desk, client, fruit):
 def test_a_hundred_thousand_rows(desk, tmp_path):
     table = np.random.default_rng(0).integers(0, 1000, (100_000, 21))
     table[:, -1] = table[:, 3] > 500
-    np.savetxt(tmp_path / "large.csv", table, fmt="%d", delimiter=",")
+    rows = orjson.dumps(table, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+    (tmp_path / "large.csv").write_bytes(rows.replace(b"],[", b"\n"))
     desk.choose(tmp_path / "large.csv")
     assert desk.figures() == {"samples": 100_000, "inputs": 20, "classes": 2}
     desk.use()
