@@ -26,18 +26,6 @@ KEPT = (
 )
 
 
-@pytest.fixture(scope="module")
-def browser(browser):
-    """The same browser, told that a made-up name is this machine."""
-    program = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"].partition(" --")[0]
-    browser.close()
-    mapped = browser.browser_type.launch(
-        executable_path=program, args=[f"--host-resolver-rules=MAP {NAME} 127.0.0.1"]
-    )
-    yield mapped
-    mapped.close()
-
-
 @pytest.fixture
 def base(server):
     return server.replace("127.0.0.1", NAME)
@@ -169,7 +157,7 @@ def test_a_damaged_link_gets_a_message_and_harms_nothing(tab, base):
         (KEPT + "A" * 32_000, "more than a link may"),
         (KEPT.replace("v1", "v2", 1), "newer Chalknet"),
         (fragment({"experiment": ragged}), "Row 2 is not a list"),
-        (fragment({"experiment": EXAMPLE | {"data": empty | {"columns": 7}}}), "Give a list"),
+        (fragment({"experiment": EXAMPLE | {"data": empty | {"columns": 7}}}), "data.columns: Give a list"),
         (
             fragment({"experiment": EXAMPLE | {"network": {"kind": "bp", "hidden": [5000] * 2}}}),
             "the limit is",

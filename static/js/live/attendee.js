@@ -47,6 +47,15 @@ export class Attendee {
     return own;
   }
 
+  /** Where those points are. */
+  get ownSpots() {
+    return [...this.own].flatMap(([tap, point]) => {
+      const awaited = typeof point !== "number";
+      const spot = awaited ? point : this.rows.get(point)?.slice(1);
+      return spot ? { tap, spot, awaited } : [];
+    });
+  }
+
   /** @param {Omit<Live.Tap, "n">} tap */
   tap(tap) {
     this.#keep(({ last, taps }) => ({ last: last + 1, taps: [...taps, { n: last + 1, ...tap }] }));

@@ -85,10 +85,7 @@ export class Board {
     const { colours, ratio } = frame;
     const radius = radiusOf(data, frame);
     Object.assign(context, { strokeStyle: colours.accent, lineWidth: 1.5 });
-    for (const point of attendee.own.values()) {
-      const awaited = typeof point !== "number";
-      const spot = awaited ? point : attendee.rows.get(point)?.slice(1);
-      if (!spot) continue;
+    for (const { spot, awaited } of attendee.ownSpots) {
       const [left, top] = frame.toPixel(spot[0], spot[1]);
       if (awaited) {
         const index = data.classes ? spot[2] : 0;

@@ -9,7 +9,7 @@ import { newId, withoutSamples, withSamples } from "../samples.js";
 import { state } from "../store.js";
 import { current, steps } from "../teach/place.js";
 
-export const MOST_CLASS_POINTS = 5000;
+const MOST_CLASS_POINTS = 5000;
 
 /** Whether the samples are drawn as points on a plane. */
 export const hasPlane = () => ["classes", "numbers", "clusters"].includes(state.data.task) && !isSignal(state);

@@ -1,9 +1,10 @@
 // The lecturer's controls.
 
 import { t } from "../boot.js";
-import { h, icon, setText } from "../dom.js";
+import { h, iconButton, setText } from "../dom.js";
 import { listen, state, update } from "../store.js";
 import { current, steps } from "../teach/place.js";
+import { button } from "../ui/button.js";
 import { openDialog } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
 import { placed, placedBy, takesTaps } from "./ledger.js";
@@ -38,11 +39,7 @@ function studentChip(lecture, number) {
     { onpointerenter: point, onpointerleave: leave, onfocusin: point, onfocusout: leave, "data-number": number },
     h("span", {}, t("Student {number}", { number })),
     h("b"),
-    h(
-      "button",
-      { class: "icon-button", "aria-label": label, title: label, onclick: () => remove(lecture, number) },
-      icon("close"),
-    ),
+    iconButton("close", label, () => remove(lecture, number)),
   );
 }
 
@@ -81,8 +78,8 @@ export function controls(lecture, badge, views) {
     { onchange: () => lecture.set({ cap: Number(cap.value) }) },
     CAPS.map((count) => h("option", { selected: count === ledger.cap }, count)),
   );
-  const clear = h("button", { class: "button small", onclick: () => remove(lecture) }, t("Remove all their points"));
-  const end = h("button", { class: "button small", onclick: () => confirmEnd(lecture) }, t("End the class"));
+  const clear = button(t("Remove all their points"), () => remove(lecture));
+  const end = button(t("End the class"), () => confirmEnd(lecture));
   const [advice, list] = [h("p", { class: "hint" }), h("ul", { class: "class-list", "aria-label": t("Students") })];
 
   // Chips are kept and added at the end, so that a click is not lost to the next student's tap.

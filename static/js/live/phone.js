@@ -1,7 +1,8 @@
 // The page at /join/<code>: what a student's taps do.
 
 import { boot, loadStrings, t, url } from "../boot.js";
-import { byId } from "../dom.js";
+import { ARROWS, byId } from "../dom.js";
+import { clamp } from "../numbers.js";
 import { toApiData } from "../samples.js";
 import { listen } from "../store.js";
 import { mountSwitches } from "../theme.js";
@@ -27,14 +28,13 @@ const refresh = onceAFrame(() => show(attendee, refresh));
 
 /** To a fraction of a pixel, so that the numbers are fit to check by hand. @param {number} value @param {[number, number]} range */
 function tidy(value, [low, high]) {
-  const places = Math.max(0, Math.min(100, Math.ceil(2.5 - Math.log10(high - low))));
-  return Math.max(low, Math.min(high, Number(value.toFixed(places))));
+  const places = clamp(Math.ceil(2.5 - Math.log10(high - low)), 0, 100);
+  return clamp(Number(value.toFixed(places)), low, high);
 }
 
 /** @param {number} left @param {number} top */
 function erase(left, top) {
-  const distances = [...attendee.own].map(([tap, point]) => {
-    const [x, y] = typeof point === "number" ? (attendee.rows.get(point)?.slice(1) ?? []) : point;
+  const distances = attendee.ownSpots.map(({ tap, spot: [x, y] }) => {
     const [across, down] = plane.frame?.toPixel(x, y) ?? [0, 0];
     return { tap, distance: Math.hypot(across - left, down - top) };
   });
@@ -61,11 +61,10 @@ function tapAt(left, top, erasing) {
 function press(event) {
   const { width, height } = plane.size;
   const [left, top] = board.cursor ?? [width / 2, height / 2];
-  const [across, down] =
-    { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+  const [across, down] = ARROWS[event.key] ?? [];
   const step = (/** @type {number} */ from, /** @type {number} */ by, /** @type {number} */ size) =>
-    Math.max(0, Math.min(size, from + (by * size) / 32));
-  if (across !== undefined) board.cursor = [step(left, across, width), step(top, down, height)];
+    clamp(from + (by * size) / 32, 0, size);
+  if (across !== undefined && down !== undefined) board.cursor = [step(left, across, width), step(top, down, height)];
   else if (event.key === "Enter") tapAt(left, top, choice.erasing);
   else if (["Delete", "Backspace"].includes(event.key)) tapAt(left, top, true);
   else return;

@@ -93,8 +93,9 @@ export async function arrive() {
     show(await checked(shared), shared);
     forget();
   } catch (error) {
-    const { message, status, name } = /** @type {Error & {status?: number}} */ (error);
-    const text = status === 422 ? t("This link was not opened. {cause}", { cause: message }) : message;
+    const { message, status, name, field } = /** @type {Error & {status?: number, field?: string}} */ (error);
+    const cause = field ? `${field}: ${message}` : message;
+    const text = status === 422 ? t("This link was not opened. {cause}", { cause }) : message;
     toast(name === "Error" ? text : damaged().message, { tone: "error", sticky: true });
   }
 }

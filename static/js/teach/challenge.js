@@ -14,7 +14,7 @@ import { stage } from "./staging.js";
 /** @typedef {{passed: boolean, met: boolean[], strayed: string[]}} Verdict */
 
 /** What a student types: −0.25, 0,25, -1/4, or full-width digits. @param {string} text */
-export function readNumber(text) {
+function readNumber(text) {
   const plain = text.normalize("NFKC").replace(/[。,]/, ".").replace(/[−–—]/g, "-");
   const [top, bottom = 1, ...more] = plain.split(/[/⁄]/).map((part) => (part.trim() ? Number(part) : Number.NaN));
   return Number.isFinite(top / bottom) && !more.length ? top / bottom : null;

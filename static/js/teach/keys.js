@@ -24,8 +24,9 @@ function turnOn() {
 /** Where a lesson has nothing to train, a clicker turns its pages. @param {() => unknown} turn @param {() => unknown} step */
 const clicker = (turn, step) => () => (document.body.classList.contains("no-training") ? turn() : step());
 
-/** @param {"togglePresent" | "toggleInside" | "showKeys"} name */
+/** @param {"togglePresent" | "toggleInside"} name */
 const lazily = (name) => async () => (await import("./present.js"))[name]();
+const showKeys = async () => (await import("./legend.js")).showKeys();
 
 /** @type {Record<string, () => unknown>} */
 const ALWAYS = {
@@ -36,8 +37,8 @@ const ALWAYS = {
   n: turnOn,
   p: press("lesson-back"),
   f: lazily("togglePresent"),
-  "?": lazily("showKeys"),
-  "？": lazily("showKeys"),
+  "?": showKeys,
+  "？": showKeys,
 };
 /** These scroll an ordinary page. A clicker's "blank" button sends B or a full stop. @type {typeof ALWAYS} */
 const ON_A_SCREEN = {

@@ -1,14 +1,15 @@
 // Present mode: the plane and the curve fill the screen, large enough for the back of a hall.
 
-import { boot, t } from "../boot.js";
-import { byId, h, icon, loadStyles } from "../dom.js";
+import { t } from "../boot.js";
+import { byId, h, iconButton, loadStyles } from "../dom.js";
 import { redraw } from "../store.js";
-import { openDialog } from "../ui/dialog.js";
+import { showKeys } from "./legend.js";
 
 // Type on the plane is 11 px at a zoom of 1, so this makes it a fortieth of the screen's height.
 const ZOOM_PER_PIXEL = 1 / 440;
 
 const NETWORK = "M7.5 7l9 4M7.5 17l9-4M5 3.5a2.5 2.5 0 1 0 .01 0M5 15.5a2.5 2.5 0 1 0 .01 0M19 9.5a2.5 2.5 0 1 0 .01 0";
+const QUESTION = "M8 8.5a4 4 0 1 1 5.8 3.6c-1.2.6-1.8 1.4-1.8 2.9M12 19v.2";
 
 const { classList } = document.body;
 /** @type {HTMLElement | null} */
@@ -30,18 +31,15 @@ const fillScreen = () =>
   bar && !document.fullscreenElement && document.documentElement.requestFullscreen?.().catch(() => {});
 
 async function enter() {
-  /** @param {string} id @param {string} label @param {() => unknown} onclick @param {Node | string} content */
-  const button = (id, label, onclick, content) =>
-    h("button", { id, class: "icon-button", title: label, "aria-label": label, onclick }, content);
   bar = h(
     "div",
     { class: "present-bar" },
-    button("present-inside", t("Inside the network"), toggleInside, icon(NETWORK)),
-    button("present-keys", t("Keys"), showKeys, "?"),
-    button("present-leave", t("Leave Present mode"), leave, icon("close")),
+    iconButton(NETWORK, t("Inside the network"), toggleInside, { id: "present-inside" }),
+    iconButton(QUESTION, t("Keys"), showKeys),
+    iconButton("close", t("Leave Present mode"), leave),
   );
   fillScreen();
-  await loadStyles("css/teach.css");
+  await loadStyles("css/teach-present.css");
   if (!bar) return;
   byId("results").append(bar);
   classList.add("screen", "present");
@@ -66,32 +64,4 @@ export function resumePresent() {
 
 export function toggleInside() {
   byId("present-inside").ariaPressed = String(classList.toggle("looking-inside"));
-}
-
-export async function showKeys() {
-  await loadStyles("css/teach.css");
-  /** @type {[string[], string, boolean?][]} */
-  const keys = [
-    [[t("Space bar")], t("Train, or pause")],
-    [["→", "Page Down"], t("Step once")],
-    [["←", "Page Up"], t("Step back")],
-    [["R"], t("Reset to the same starting weights")],
-    [["N", "P"], t("Next or previous step of the lesson"), !!boot.lesson],
-    [["F", "Esc"], t("Present, or leave Present mode"), !boot.embed],
-    [["I"], t("While presenting, look inside the network"), !boot.embed],
-    [["Ctrl Z"], t("Undo")],
-    [["?"], t("This list")],
-  ];
-  const rows = keys
-    .filter(([, , offered = true]) => offered)
-    .flatMap(([names, meaning]) => [
-      h(
-        "dt",
-        {},
-        names.map((name) => h("kbd", {}, name)),
-      ),
-      h("dd", {}, meaning),
-    ]);
-  const note = t("While presenting, a clicker steps with Page Down and Page Up, and its blank-screen button trains.");
-  openDialog({ title: t("Keys"), body: [h("dl", { class: "keys" }, rows), h("p", { class: "hint" }, note)] });
 }

@@ -4,9 +4,10 @@ import { fetchPreset } from "../actions.js";
 import { t } from "../boot.js";
 import { copyText } from "../data/copy.js";
 import { download } from "../data/download.js";
-import { fill, h, icon, loadStyles } from "../dom.js";
+import { fill, h, loadStyles } from "../dom.js";
 import { carriedExperiment, currentExperiment } from "../experiment.js";
 import { state } from "../store.js";
+import { button } from "../ui/button.js";
 import { openDialog } from "../ui/dialog.js";
 import { attempt, toast } from "../ui/toast.js";
 import { currentWorkspace } from "../workspace.js";
@@ -43,20 +44,15 @@ function copyRow(id, label, value) {
     box.focus();
     return toast(t("The browser would not copy it. It is selected, so you can."));
   };
-  const button = h("button", { class: "button", onclick }, icon("copy"), t("Copy"));
-  return h("div", { class: "copy-row" }, h("label", { for: id }, label), box, button);
+  const copy = button(t("Copy"), onclick, { icon: "copy", class: "button" });
+  return h("div", { class: "copy-row" }, h("label", { for: id }, label), box, copy);
 }
 
 /** @param {string} why */
 function offerFile(why) {
   const file = () => new Blob([JSON.stringify(currentWorkspace())], { type: "application/json" });
-  const onclick = () => download(file(), "chalknet-workspace.json");
-  return h(
-    "div",
-    { class: "notice advice" },
-    h("p", {}, why),
-    h("button", { class: "button small", onclick }, t("Save the file")),
-  );
+  const save = button(t("Save the file"), () => download(file(), "chalknet-workspace.json"));
+  return h("div", { class: "notice advice" }, h("p", {}, why), save);
 }
 
 /** The code, which fills the screen when pressed; or null if the link is too long for one. @param {string} link */
@@ -99,7 +95,7 @@ async function content({ url, local }, withWeights) {
 }
 
 export async function share() {
-  const [address] = await Promise.all([publicAddress(), loadStyles("css/teach.css")]);
+  const [address] = await Promise.all([publicAddress(), loadStyles("css/teach-dialogs.css")]);
   const body = fill(h("div", { class: "share" }), await content(address, isCarriedOn()));
   const weights = h("input", { id: "share-weights", type: "checkbox", class: "switch", checked: isCarriedOn() });
   weights.onchange = () =>

@@ -226,8 +226,14 @@ def test_a_class_starts_in_a_lesson_and_follows_it_into_the_next(start_class):
     room.points(0)
     lecturer.click("#undo")
     room.points(1)
+    lecturer.press("Present")
+    lecturer.wait_for_selector("body.present")
+    badge, figures = (
+        lecturer.locator(part).bounding_box() for part in (".results > .class-badge", "#progress")
+    )
+    assert badge["height"] < 50 and badge["y"] + badge["height"] <= figures["y"]
     lecturer.dispatch_event("#lesson-end", "click")
-    lecturer.wait_for_url("**/adaptive-filter")
+    lecturer.wait_for_url(re.compile("adaptive-filter"))
     expect(phone.locator("#no-plane")).to_be_visible()
     expect(lecturer.locator("#action-class")).to_contain_text(room.code[:4])
     assert lecturer.read("state.status") == "idle"
