@@ -239,6 +239,18 @@ def test_a_long_message_is_refused_unread(room):
     assert student.reason() == "refused"
 
 
+@pytest.mark.parametrize(("path", "length"), [("", 10_000), ("/lead", 60 * 2**20), ("/%6Cead?a", 5 * 2**20)])
+def test_a_far_longer_message_is_refused_by_its_header_alone(room, path, length):
+    lecturer, other = room.open(), room.join()
+    sender = room.dial(room.code + path).socket
+    sender.socket.sendall(b"\x81\xff" + length.to_bytes(8) + b"mask")
+    with pytest.raises(ConnectionClosed) as closed:
+        sender.recv(PATIENCE)
+    assert closed.value.rcvd.code == 1009
+    other.say("taps", taps=[TAP])
+    assert lecturer.taps() == {other.id: [TAP]}
+
+
 @pytest.mark.parametrize(
     "state",
     [
