@@ -82,6 +82,15 @@ function activate(y, { activation }, count) {
   return y;
 }
 
+/** @param {Float64Array} y @param {Scale | undefined} scale @param {number} count */
+function unscaled(y, scale, count) {
+  if (!scale) return y;
+  const values = y.slice();
+  for (const [j, spread] of scale.spread.entries())
+    for (let i = j * count; i < (j + 1) * count; i++) values[i] = y[i] * spread + scale.centre[j];
+  return values;
+}
+
 /**
  * Every layer's outputs as the network sees them, and the last layer's nets and outputs in the user's units.
  * @param {Net} net @param {Batch} batch @returns {Answer}
@@ -96,9 +105,7 @@ export function forward(net, batch) {
     return signals;
   });
   const scale = net.scaling?.targets;
-  const restore = (/** @type {Float64Array} */ y) =>
-    scale ? y.map((value, i) => value * scale.spread[Math.floor(i / count)] + scale.centre[Math.floor(i / count)]) : y;
-  return { count, layers, nets: restore(nets), outputs: restore(signals) };
+  return { count, layers, nets: unscaled(nets, scale, count), outputs: unscaled(signals, scale, count) };
 }
 
 /** The net input at which an output turns from "off" to "on". @param {Net} net */

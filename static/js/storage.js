@@ -20,7 +20,7 @@ let own = null;
 let savedData = null;
 /** Takes away the warning that is up, if one is. @type {(() => void) | null} */
 let warning = null;
-let [timer, dirty, writing, keeping] = [0, false, false, true];
+let [timer, dirty, writing] = [0, false, false];
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const answer = (request) =>
@@ -87,7 +87,7 @@ export async function openStorage() {
 async function save() {
   clearTimeout(timer);
   timer = 0;
-  if (!database || !dirty || !keeping) return;
+  if (!database || !dirty) return;
   [dirty, writing] = [false, true];
   try {
     const { data, ...workspace } = currentWorkspace();
@@ -162,12 +162,6 @@ export function keepWork() {
     if (document.hidden) saveNow();
     else savedData = null;
   });
-}
-
-/** Turn the page into a scratch pad, or back. @param {boolean} on */
-export function setKeeping(on) {
-  if (!on) save();
-  keeping = on;
 }
 
 /** The record that this tab is writing to, if any. */

@@ -39,6 +39,7 @@ export const state = {
   tab: null,
   stage: "plane",
   look: 0,
+  motion: 0,
   extensions: 0,
 };
 
@@ -48,6 +49,7 @@ export const state = {
 const watchers = new Set();
 /** @type {Set<Watcher>} */
 const due = new Set();
+let requested = false;
 
 /** @param {Watcher} watcher */
 function call(watcher) {
@@ -60,6 +62,7 @@ function call(watcher) {
 }
 
 function flush() {
+  requested = false;
   for (const watcher of [...due]) {
     due.delete(watcher);
     if (watchers.has(watcher)) call(watcher);
@@ -75,9 +78,10 @@ export function update(patch) {
   for (const watcher of watchers) {
     if (!watcher.keys.some((key) => changed.includes(key))) continue;
     if (watcher.now) call(watcher);
-    else if (!due.has(watcher)) {
+    else {
       due.add(watcher);
-      requestAnimationFrame(flush);
+      if (!requested) requestAnimationFrame(flush);
+      requested = true;
     }
   }
 }

@@ -16,8 +16,8 @@ const RELEASE_AFTER = 120_000;
 const [TOO_LARGE, BUSY] = [1009, 503];
 
 /**
- * It is `stale` once the page has changed under it, `moving` once it has
- * advanced, and `gauging` if it was started only to learn the automatic rate.
+ * The run is `stale` once the page has changed under it, `moving` once it has advanced, and `gauging` if it was
+ * started only to learn the automatic rate.
  * @type {{id: number, data: Data, first: number, carried: boolean, stale: boolean, moving: boolean, gauging: boolean} | null}
  */
 let live = null;

@@ -144,6 +144,8 @@ interface State extends Work {
   stage: string;
   /** Counts changes of theme, and of anything else that means "draw again". */
   look: number;
+  /** Counts the frames that the plane asks for while it moves by itself. */
+  motion: number;
   /** Counts registered extensions. */
   extensions: number;
 }

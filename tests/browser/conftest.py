@@ -45,7 +45,7 @@ FORGET = """async () => {
 # These leave marks on a page that outlive its document, so a page that was asked for one is not used again.
 LASTING = ("page", "context", "close", "on", "once", "route", "add_", "expose_", "set_", "clock", "go_")
 POOLED = {"locale", "has_touch", "is_mobile"}
-MEDIA = {"color_scheme": "light", "reduced_motion": "no-preference"}
+
 
 expect.set_options(timeout=PATIENCE)
 running = ExitStack()
@@ -233,7 +233,11 @@ def visit(browser, server, request):
     tabs, owners = [], []
 
     def open_tab(path="/", *, base=server, beside=None, size=(1366, 768), before=None, wait=True, **options):
-        media = {name: options.pop(name, default) for name, default in MEDIA.items()}
+        motion = "reduce" if "still" in request.fixturenames else "no-preference"
+        media = {
+            "color_scheme": options.pop("color_scheme", "light"),
+            "reduced_motion": options.pop("reduced_motion", motion),
+        }
         # A server of the test's own is gone by the time that its storage could be wiped.
         shared = urlsplit(base).port == urlsplit(server).port and set(options) <= POOLED
         profile = (browser, base, *sorted(options.items())) if shared else None
@@ -260,6 +264,11 @@ def visit(browser, server, request):
         else:
             page.context.close()
     assert not faults
+
+
+@pytest.fixture
+def still():
+    """Tabs ask for reduced motion, so that a test of something else does not draw every frame of a glide."""
 
 
 @pytest.fixture

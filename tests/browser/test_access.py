@@ -17,6 +17,7 @@ def test_axe_finds_nothing_serious(visit, scheme, locale):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_points_are_placed_moved_erased_and_trained_by_keyboard(tab):
     tab.press("Clear")
     tab.keyboard.press("Tab")
@@ -72,6 +73,7 @@ def test_plane_train_and_curve_share_one_screen(visit, size, side):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_language_and_theme_are_remembered(visit):
     tab = visit(locale="zh-CN", color_scheme="light")
     expect(tab.locator("#train")).to_have_text("训练")

@@ -24,6 +24,7 @@ def test_a_pinned_run_keeps_its_curve_and_boundary(visit):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_one_click_races_the_three_networks(tab):
     tab.preset("circles")
     tab.click("#tab-compare")
@@ -36,6 +37,7 @@ def test_one_click_races_the_three_networks(tab):
     assert tab.read("state.pins") == []
 
 
+@pytest.mark.usefixtures("still")
 def test_one_click_sweeps_the_rate_from_too_slow_to_too_fast(tab):
     tab.preset("line")
     tab.click("#tab-compare")
@@ -48,6 +50,7 @@ def test_one_click_sweeps_the_rate_from_too_slow_to_too_fast(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_the_users_pins_are_never_pushed_out(tab):
     tab.train()
     tab.run("rivals.js", "Array.from({length: 8}, m.pinRun)")

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.usefixtures("still")
 def test_a_killed_server_loses_nothing_and_training_carries_on(visit, start_server):
     with start_server() as first:
         tab = visit(base=first.url)
@@ -32,6 +33,7 @@ def test_a_killed_server_loses_nothing_and_training_carries_on(visit, start_serv
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_a_server_that_is_slow_to_begin_is_said_to_be_warming_up(visit):
     hold = """const send = WebSocket.prototype.send, held = [];
         WebSocket.prototype.send = function (text) { held.push(() => send.call(this, text)) };
@@ -43,6 +45,7 @@ def test_a_server_that_is_slow_to_begin_is_said_to_be_warming_up(visit):
     expect(tab.locator("#notices")).to_contain_text("Converged")
 
 
+@pytest.mark.usefixtures("still")
 def test_everything_works_under_a_sub_path(visit, start_server):
     with start_server(root_path="/lab/nets") as server:
         tab = visit("/lab/nets/", base=server.url)

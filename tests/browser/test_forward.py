@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 NETWORKS = [
     {"kind": "perceptron"},

@@ -5,7 +5,7 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 READ_LINES = """() => {
     for (let more; (more = document.querySelector(".steps .more")); ) more.click();

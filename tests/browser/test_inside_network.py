@@ -3,7 +3,7 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 START = [
     {"weights": [[1.5, -2.0], [0.25, 0.75]], "biases": [0.5, -1.25]},

@@ -188,3 +188,19 @@ def test_present_mode_gives_each_view_the_whole_board(tab):
         stage = tab.locator(".stage:visible")
         assert stage.bounding_box()["width"] == tab.locator("#board").bounding_box()["width"] > 800
         assert stage.evaluate("(stage) => stage.scrollHeight <= stage.clientHeight")
+
+
+def test_the_hidden_plane_stops_asking_for_frames(tab):
+    tab.preset("letters")
+    tab.click("#step")
+    tab.until("state.update")
+    frames = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    still = f"""(async () => {{
+        for (let tries = 0; tries < 200; tries++) {{
+            const before = state.motion;
+            await {frames};
+            if (state.motion === before) return true;
+        }}
+    }})()"""
+    tab.drawn()
+    assert tab.read(still)

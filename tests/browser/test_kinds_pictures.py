@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 MEASURE = """(async () => {
     const picture = await createImageBitmap(await m.stages.active()[0].picture.draw());
@@ -38,8 +38,7 @@ def test_each_cluster_is_drawn_with_its_template_and_its_patterns(tab):
     assert [area / sum(drawn) for area in drawn] == pytest.approx([n / sum(cells) for n in cells], rel=0.03)
 
 
-def test_a_recall_is_drawn_under_the_stored_patterns(visit):
-    tab = visit(reduced_motion="reduce")
+def test_a_recall_is_drawn_under_the_stored_patterns(tab):
     tab.preset("memories")
     expect(tab.locator(".shelf .thumb")).to_have_count(3)
     assert areas(tab)["accent"] == 0

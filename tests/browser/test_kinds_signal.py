@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 TIME = np.arange(60)
 DRIVE = np.column_stack([np.sin(TIME), 100 + 30 * np.cos(TIME / 3)])

@@ -54,6 +54,7 @@ def test_units_travel_to_clicked_points_and_are_drawn_there(tab):
 @pytest.mark.parametrize(
     ("preset", "network"), [("square", {}), ("iris", {"kind": "competitive", "units": 7})]
 )
+@pytest.mark.usefixtures("still")
 def test_regions_tile_the_plane_as_the_server_divides_it(tab, client, preset, network):
     tab.preset(preset)
     tab.settings(network)
@@ -65,6 +66,7 @@ def test_regions_tile_the_plane_as_the_server_divides_it(tab, client, preset, ne
     assert winners == [unit for unit, region in enumerate(regions) for _ in region["spots"]]
 
 
+@pytest.mark.usefixtures("still")
 def test_the_tab_lays_out_a_map_of_labelled_data(tab, client):
     tab.preset("iris")
     tab.settings({"kind": "som", "units": [3, 4]})
@@ -86,6 +88,7 @@ def test_the_tab_lays_out_a_map_of_labelled_data(tab, client):
     assert not tab.serious_findings()
 
 
+@pytest.mark.usefixtures("still")
 def test_unsuitable_data_is_explained_and_one_button_cures_it(tab):
     for preset, kind, title, button, then in [
         ("moons", "hopfield", "Hopfield needs patterns", "Open some patterns", "memory"),

@@ -59,6 +59,7 @@ def test_a_brush_stroke_a_clear_and_a_preset_are_each_one_undo(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_up_to_six_classes_can_be_clicked_and_trained(tab):
     tab.load(EMPTY)
     for _ in range(4):
@@ -103,6 +104,7 @@ def test_a_vertical_line_and_zero_weights_draw_correctly(visit):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_the_probe_reads_the_output_anywhere(tab):
     tab.train()
     tab.press("Probe the output")
@@ -112,6 +114,7 @@ def test_the_probe_reads_the_output_anywhere(tab):
         expect(tab.locator("#caption")).to_contain_text(f"y = {'AB'.index(label)}")
 
 
+@pytest.mark.usefixtures("still")
 def test_held_out_points_are_hollow_and_have_curves(tab):
     inputs = [[x / 4, y / 4] for x in range(-3, 4) for y in range(-3, 4)]
     data = {"inputs": inputs, "labels": ["AB"[x > 0] for x, _ in inputs]}
@@ -164,6 +167,7 @@ def test_class_names_stay_text(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_a_hundred_thousand_samples_of_twenty_inputs_train(tab):
     tab.run(
         "actions.js",

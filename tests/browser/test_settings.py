@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 
 def enter(tab, name, text):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.without_curve
+pytestmark = [pytest.mark.without_curve, pytest.mark.usefixtures("still")]
 
 KEPT = json.loads((Path(__file__).parent / "workspace-1.json").read_text())
 PINS = """state.pins.map(({id, net, path, ...pin}) =>

@@ -12,6 +12,7 @@ def trained(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_the_slider_goes_back_to_the_exact_weights_and_carries_on(tab, client, trained):
     tab.get_by_label("Timeline").fill("37")
     expect(tab.locator("#plane")).to_have_attribute("data-epoch", "37")
@@ -24,6 +25,7 @@ def test_the_slider_goes_back_to_the_exact_weights_and_carries_on(tab, client, t
     assert len(errors) == 101 and errors[-1] > trained["errors"][-1]
 
 
+@pytest.mark.usefixtures("still")
 def test_a_click_on_the_curve_goes_back(tab, trained):
     tab.until("document.getElementById('curve').data?.[0].x.at(-1) === 100")
     tab.locator("#curve .nsewdrag").click()

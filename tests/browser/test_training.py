@@ -37,6 +37,7 @@ def test_the_first_press_of_train_shows_each_correction(tab):
     expect(tab.locator("#caption math")).to_contain_text(f"{abs(corrections[-1]['weights'][0]):.2f}")
 
 
+@pytest.mark.usefixtures("still")
 def test_the_course_examples_give_the_course_figures(tab):
     tab.click("[data-preset=example-2-1]")
     expect(tab.locator("#plane")).to_have_attribute("data-points", "3")
@@ -54,6 +55,7 @@ def test_the_course_examples_give_the_course_figures(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_the_defaults_for_watching_leave_every_preset_solved(tab):
     presets = tab.run("catalogue.js", "m.catalogue.presets")
     for preset in presets:
@@ -65,6 +67,7 @@ def test_the_defaults_for_watching_leave_every_preset_solved(tab):
 
 @pytest.mark.parametrize("kind", ["perceptron", "linear", "bp"])
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_rest_gives_the_same_numbers_for_the_experiment_on_the_page(tab, client, kind):
     tab.preset("moons")
     tab.settings({"kind": kind}, {"epochs": 30})
@@ -75,6 +78,7 @@ def test_rest_gives_the_same_numbers_for_the_experiment_on_the_page(tab, client,
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_step_pause_reset_and_new_seed(tab):
     tab.preset("circles")
     start = tab.read("[...state.net.weights]")
@@ -111,6 +115,7 @@ def test_a_drag_during_training_carries_on_from_the_current_weights(tab):
 
 @pytest.mark.parametrize("kind", ["linear", "bp"])
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_carrying_on_in_large_units_keeps_the_fit_and_the_split(tab, kind):
     inputs = [[1.7e9 + 60 * n] for n in range(50)]
     data = {"inputs": inputs, "targets": [5e6 + 1e4 * n for n in range(50)]}
@@ -124,6 +129,7 @@ def test_carrying_on_in_large_units_keeps_the_fit_and_the_split(tab, kind):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_a_changed_rate_does_not_turn_scaling_off(tab):
     data = {"inputs": [[1000 * n] for n in range(20)], "targets": [3 * n for n in range(20)]}
     tab.load({"data": data, "network": {"kind": "linear"}})
@@ -131,6 +137,7 @@ def test_a_changed_rate_does_not_turn_scaling_off(tab):
     assert tab.train()["metrics"]["train"]["r2"] > 0.999
 
 
+@pytest.mark.usefixtures("still")
 def test_a_million_epochs_reach_plotly_thinned(tab):
     tab.preset("example-2-2")
     tab.settings(training={"epochs": 1_000_000, "goal": None, "learning_rate": 1e-6})
@@ -141,6 +148,7 @@ def test_a_million_epochs_reach_plotly_thinned(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_xor_on_a_perceptron_is_told_early_and_cured(tab):
     tab.preset("xor")
     tab.press("Perceptron")
@@ -153,6 +161,7 @@ def test_xor_on_a_perceptron_is_told_early_and_cured(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_a_run_that_blows_up_says_so_and_offers_a_cure(tab):
     tab.preset("line")
     tab.settings(training={"learning_rate": 5})
@@ -163,6 +172,7 @@ def test_a_run_that_blows_up_says_so_and_offers_a_cure(tab):
 
 
 @pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_a_map_plays_its_first_epoch_sample_by_sample_and_then_speeds_up(tab):
     tab.preset("ring", samples=100)
     expect(tab.locator("#unit")).to_have_value("sample")

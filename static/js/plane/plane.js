@@ -13,8 +13,6 @@ import { drawGrain } from "./grain.js";
 import { Points, radiusOf } from "./points.js";
 import { projectionOf } from "./projection.js";
 
-export { radiusOf };
-
 const [QUICK, FINE] = [1.2e6, 8e6];
 
 /**

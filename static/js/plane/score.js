@@ -19,10 +19,10 @@ export function answerSome(net, data, budget) {
 
 /**
  * The misclassified rows, and the training samples' accuracy or R², from as many samples as `budget` multiplications allow.
- * @param {Net | null} net @param {Data} data @param {Map<number, Share>} shares @param {number} budget
+ * @param {Net | null} net @param {Data} data @param {Map<number, Share>} shares @param {number} [budget] by default, what a frame can spare
  * @returns {{wrong: number[], score: State["score"]}}
  */
-export function assess(net, data, shares, budget) {
+export function assess(net, data, shares, budget = 7e5) {
   const { labels, targets, ids } = data;
   if (!net || !isFeedForward(net) || net.model.inputs !== data.width || !ids.length) return { wrong: [], score: null };
   const { rows, answer } = answerSome(net, data, budget);

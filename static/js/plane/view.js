@@ -3,7 +3,7 @@
 import { byId, reducedMotion } from "../dom.js";
 import { paceOf } from "../experiment.js";
 import { layers, shadings } from "../extend.js";
-import { state, update, watch } from "../store.js";
+import { listen, state, update, watch } from "../store.js";
 import { linesOf } from "./field.js";
 import { isStraight, Plane, ring } from "./plane.js";
 import { radiusOf } from "./points.js";
@@ -25,7 +25,10 @@ let shown = null;
 let pulse = null;
 /** @type {ReturnType<typeof assess>} */
 let assessed = { wrong: [], score: null };
-let [frameRequest, settleTimer] = [0, 0];
+let settleTimer = 0;
+
+// Through the store, so that a frame that also brings new weights is drawn only once.
+const drawSoon = () => update({ motion: state.motion + 1 });
 
 /** The network on its way to `state.net`. @param {number} now */
 function glided(now) {
@@ -72,16 +75,15 @@ const emphasis = {
     const age = (performance.now() - pulse.began) / PULSE;
     context.globalAlpha = Math.max(0, 1 - age);
     ring(context, frame, data, [pulse.row], radius * (1.6 + 3.2 * Math.sqrt(age)));
-    if (age >= 1) pulse = null;
   },
 };
 
 /** @param {boolean} moving */
 function draw(moving) {
-  cancelAnimationFrame(frameRequest);
   clearTimeout(settleTimer);
   const { data, bounds, axes, shares, trained } = state;
   shown = glided(performance.now());
+  if (pulse && performance.now() > pulse.began + PULSE) pulse = null;
   plane.draw({
     data,
     bounds,
@@ -94,7 +96,7 @@ function draw(moving) {
     untrained: !trained,
     layers: [trail, ...layers.active(), emphasis],
   });
-  if (glide || pulse) frameRequest = requestAnimationFrame(() => draw(true));
+  if (glide || pulse) drawSoon();
   else if (moving && state.status !== "running") {
     settleTimer = setTimeout(() => {
       if (assessed.score?.exact === false) measure(2e7);
@@ -103,7 +105,7 @@ function draw(moving) {
   }
 }
 
-/** @param {number} budget */
+/** @param {number} [budget] */
 function measure(budget) {
   assessed = assess(state.net, state.data, state.shares, budget);
   update({ score: assessed.score });
@@ -114,9 +116,9 @@ export function mountPlane() {
   let seen = {};
   plane.onresize = () => draw(true);
   // Train itself changes nothing here, and a drawing now would only hold up the first weights.
+  listen(["status"], ({ status }) => status === "running" || drawSoon());
   watch(["status"], ({ status }) => {
     plane.canvas.dataset.status = status;
-    if (status !== "running" && plane.frame) draw(true);
   });
   watch(
     [
@@ -133,6 +135,7 @@ export function mountPlane() {
       "probe",
       "pins",
       "look",
+      "motion",
       "extensions",
     ],
     () => {
@@ -149,7 +152,7 @@ export function mountPlane() {
             : null;
       }
       if (step && step !== seen.update && followable) pulse = { row: step.sample, began: performance.now() };
-      if (net !== seen.net || data !== seen.data || shares !== seen.shares) measure(7e5);
+      if (net !== seen.net || data !== seen.data || shares !== seen.shares) measure();
       seen = { net, data, shares, update: step };
       Object.assign(plane.canvas.dataset, { points: data.ids.length, epoch: state.epoch });
       draw(true);
