@@ -18,13 +18,15 @@ from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal
 
 TIMEOUT = 60
+# Fewer rows than this may all be titles.
+FEWEST_GLANCED = 12
 
 
 def read_sheet(content: bytes, sheet: str | None) -> Iterator[Grid]:
     """A glance at one sheet if it is large, and then all of it."""
     reply = _unpack(content, format="workbook", wanted=sheet, glance=True)
     if not reply.get("whole"):
-        if reply.get("unseen") and len(reply["rows"]) > 1:
+        if reply.get("unseen") and reply["last"] >= FEWEST_GLANCED:
             yield _grid(reply, sheet)
         reply = _unpack(content, format="workbook", wanted=sheet, glance=False)
     yield _grid(reply, sheet)

@@ -30,6 +30,7 @@ CURRENCIES = "$€£¥￥₹"
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−–"), ord("-"))
+_USUAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _WRITTEN = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?)(?:(?P<currency>[{CURRENCIES}]) *(?P<late_sign>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}(?!\d)))*)(?:[eEdD](?P<power>[-+]?\d+))?"
@@ -90,6 +91,8 @@ def as_number(cell: Cell, decimal: str = ".") -> tuple[float, str] | None:
         return None if math.isnan(cell) else (cell, "")
     if len(cell) > _LONGEST_NUMBER:
         return None
+    if decimal == "." and _USUAL.fullmatch(cell):
+        return float(cell), ""
     if not cell.isascii():
         cell = " ".join(tidy(cell).translate(_PLAIN).split())
     found = _WRITTEN.fullmatch(cell.strip())

@@ -106,7 +106,11 @@ class Reading:
             usable = {cell: got[0] for cell, got in read.items() if got and got[1] in ("", self.unit)}
             numbers[list(failed)] = [usable.get(cell, np.nan) for cell in odd]
         numbers[~(np.abs(numbers) <= LARGEST)] = np.nan
-        return np.round(numbers / 100, 15) if self.unit == "%" else numbers
+        if self.unit != "%":
+            return numbers
+        # Among percentages, a bare 45 has only lost its sign, but a bare 0.45 is a fraction already.
+        signed = np.fromiter(("%" in str(cell) or "％" in str(cell) for cell in self.cells), np.bool_)
+        return np.where(signed | (np.abs(numbers) > 1), np.round(numbers / 100, 15), numbers)
 
     def _read_at_once(self) -> tuple[list[float], list[int]] | None:
         """As `_read_floats`, after rewriting the whole column in plain form, which is quick.

@@ -70,7 +70,7 @@ def split_text(pieces: list[str], separator: Separator | None) -> Iterator[Grid]
         cure = Cure(Message("Read one column with decimal commas"), {"separator": "none"})
         notes.append(Note("separator", message, cure=cure))
 
-    if len(pieces) > 2 * GLANCE_PIECES:
+    if len(pieces) > 2 * GLANCE_PIECES or sum(filled) > 50 * GLANCE_LINES:
         count = next((n for n in range(1, GLANCE_PIECES) if sum(filled[:n]) > GLANCE_LINES), GLANCE_PIECES)
         rows = list(_split(pieces[:count], best, None))
         # Where cells hold line breaks there are fewer rows than lines, so their number is put low.

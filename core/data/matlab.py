@@ -105,7 +105,7 @@ def _narrow(text: str) -> str:
 
 
 def _without_words(found: re.Match[str]) -> str:
-    stand_ins = {".": _CONTINUED, "'": '"…"', '"': '"…"'}
+    stand_ins = {".": _CONTINUED, "'": '"..."', '"': '"..."'}
     return stand_ins.get(found[0][0], "\n" * found[0].count("\n"))
 
 

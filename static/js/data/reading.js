@@ -63,7 +63,10 @@ export function fileChoices(found, options, change, withTargets = true) {
       ["point", "1.5"],
       ["comma", "1,5"],
     ]),
-    text && found.encoding !== "ascii" && plain("encoding", t("Encoding"), asChoices([file.encoding, ...ENCODINGS])),
+    // Plain ASCII and a byte-order mark, which pasted text has, leave nothing to choose.
+    text &&
+      !/^(ascii|utf-8-sig)$/i.test(found.encoding) &&
+      plain("encoding", t("Encoding"), asChoices([file.encoding, ...ENCODINGS])),
   ];
 }
 

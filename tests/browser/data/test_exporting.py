@@ -101,7 +101,7 @@ def test_the_report_is_of_the_run_that_was_seen(desk):
     assert reported()[1:] == (seen[:11], 10)
 
 
-def test_copied_code_runs_with_no_clipboard_api(open_desk, capsys):
+def test_code_is_copied_with_no_clipboard_api_or_else_shown(open_desk, capsys):
     desk = open_desk(before=NO_CLIPBOARD)
     desk.preset("example-2-2")
     errors = desk.train()["errors"]
@@ -117,9 +117,7 @@ def test_copied_code_runs_with_no_clipboard_api(open_desk, capsys):
     exec(copied("Copy as Python"), {})
     assert capsys.readouterr().out.startswith(f"goal 217 {errors[-1]}")
 
-
-def test_code_that_cannot_be_copied_is_shown(open_desk):
-    desk = open_desk(before=NO_CLIPBOARD + "document.execCommand = () => false;")
+    desk.evaluate("() => { document.execCommand = () => false }")
     desk.menu("Copy as Python")
     expect(desk.locator("dialog textarea")).to_have_value(re.compile("^from chalknet"))
     expect(desk.locator("dialog textarea")).to_be_focused()

@@ -145,13 +145,14 @@ def test_cells_from_a_spreadsheet_win_over_their_picture(desk):
     assert desk.figures() == {"samples": 2, "inputs": 1}
 
 
-def test_what_is_not_a_table_is_named_and_changes_nothing(desk):
+def test_what_cannot_be_opened_is_named_and_changes_nothing(desk):
     desk.allow("422")
     desk.train()
     before = desk.work()
     files = {
         "photo.png": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "table"),
         "essay.txt": ("Call me later.\nIt was a dark night, and the rain fell.\nThe end.", "table"),
+        "lesson.toml": ("hidden = [2]\n[[steps]]\nx = [1, 2]\n[steps.experiment]\n", "settings file"),
         "empty.csv": (b"", ""),
         "package.json": ('{"name": "thing"}', "not a workspace"),
         "cut.json": ('{"format": 1, "data": {"inp', "cut short"),
@@ -176,11 +177,9 @@ def test_what_is_not_a_table_is_named_and_changes_nothing(desk):
     desk.press("Cancel")
     assert desk.work() == before
 
-
-def test_a_file_past_the_limit_is_refused_before_it_is_sent(desk):
     desk.run("catalogue.js", "m.catalogue.limits.max_bytes = 2 ** 10")
     desk.drop("1,2\n" * 1000)
-    expect(desk.locator(".toast.error")).to_contain_text("Use fewer rows")
+    expect(desk.locator(".toast.error", has_text="table.csv")).to_contain_text("Use fewer rows")
 
 
 def test_an_experiment_gives_the_numbers_that_rest_gives(desk, client):

@@ -5,8 +5,9 @@ pytestmark = pytest.mark.without_curve
 
 
 @pytest.fixture
-def sheet(desk, fruit):
-    desk.bring(fruit)
+def sheet(desk, client, fruit):
+    data = client.post("/api/import", content=fruit).json()["data"]
+    desk.load({"data": data, "network": {"kind": "perceptron", "scale": True}}, task="classes")
     desk.click("#tab-samples")
     desk.focus(".grid")
     return desk
@@ -27,19 +28,16 @@ def test_numbers_words_and_classes_are_edited_by_keyboard(sheet):
     expect(sheet.locator("[aria-rowindex='2'] [data-tone=target]")).to_have_text("apple")
 
 
-@pytest.mark.parametrize(
-    ("keys", "typed"), [((), ["abc", "1,234", "1e99", "0x10"]), (("ArrowRight",), ["blue"])]
-)
-def test_text_that_will_not_do_changes_nothing(sheet, keys, typed):
+def test_text_that_will_not_do_changes_nothing(sheet):
     before = sheet.work()
-    press(sheet, *keys)
-    for text in typed:
-        sheet.keyboard.type(text + "\n")
-        expect(sheet.locator(".samples .fault")).to_be_visible()
-        expect(sheet.locator(".cell-editor input")).to_be_focused()
-        press(sheet, "Escape")
-    press(sheet, "Enter", "Enter")
-    assert sheet.work() == before
+    for typed in (["abc", "1,234", "1e99", "0x10"], ["blue"]):
+        for text in typed:
+            sheet.keyboard.type(text + "\n")
+            expect(sheet.locator(".samples .fault")).to_be_visible()
+            expect(sheet.locator(".cell-editor input")).to_be_focused()
+            press(sheet, "Escape")
+        press(sheet, "Enter", "Enter", "ArrowRight")
+        assert sheet.work() == before
 
 
 def test_rows_are_added_and_deleted(sheet):

@@ -159,7 +159,7 @@ def test_a_column_read_at_once_agrees_with_its_cells(cells, decimal):
     column = Reading("x", Packed(["1", *cells]), decimal)
     for cell, number in zip(column.cells, column.numbers, strict=True):
         value, unit = as_number(cell, decimal) or (np.nan, "")
-        value = np.round(value / 100, 15) if column.unit == "%" else value
+        value = np.round(value / 100, 15) if column.unit == "%" and (unit or abs(value) > 1) else value
         np.testing.assert_equal(number, value if unit in ("", column.unit) and abs(value) <= 1e60 else np.nan)
 
 

@@ -1,6 +1,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -70,6 +71,13 @@ def test_a_workbook_as_people_make_one():
     assert read(saved(book), sheet="3").data.targets.tolist() == [[2.5]]
     with pytest.raises(Refusal, match=r"no sheet “x”.*数据"):
         read(saved(book), sheet="x")
+
+
+@pytest.mark.parametrize("name", ["marks.xls", "marks.ods"])
+def test_other_workbooks_as_libreoffice_saves_them(name):
+    imported = read(Path(__file__).with_name(name).read_bytes())
+    assert imported.data.inputs.tolist() == [[2.5, 0.88], [9, 0.53], [14.25, 1]]
+    assert (imported.data.labels, imported.lines) == (["不及格", "及格", "及格"], [4, 5, 6])
 
 
 def test_empty_cells_that_were_only_formatted_do_not_count():

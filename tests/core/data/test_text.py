@@ -243,8 +243,8 @@ def test_nothing_to_read(text, cause):
 
 
 def test_percentages_are_fractions_as_in_a_workbook():
-    imported = read("share,y\n7.1%,0\n90 %,1\n0,1")
-    assert imported.data.inputs.tolist() == [[0.071], [0.9], [0]]
+    imported = read("share,y\n7.1%,0\n90 %,1\n0.5%,1\n0.5,1\n45,0")
+    assert imported.data.inputs.tolist() == [[0.071], [0.9], [0.005], [0.5], [0.45]]
     assert "50% is 0.5" in str(notes(imported)["unit"].message)
 
 
