@@ -182,6 +182,7 @@ def test_a_phone_draws_patterns_of_a_new_size_in_chinese(visit, preset, add):
 
 def test_present_mode_gives_each_view_the_whole_board(tab):
     tab.click("#action-present")
+    expect(tab.locator("body.screen")).to_be_attached()
     for preset, part in (("letters", ".clusters"), ("memories", ".bench"), ("system", ".lanes")):
         tab.preset(preset)
         expect(tab.locator(part)).to_be_visible()

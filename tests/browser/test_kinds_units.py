@@ -39,6 +39,7 @@ def test_units_travel_to_clicked_points_and_are_drawn_there(tab):
     start = [{"weights": [[-0.1, 0], [0.1, 0]]}]
     tab.load({"data": {"inputs": [[-0.8, 0.6]]}, "network": {"kind": "competitive", "start": start}})
     tab.until("document.getElementById('tab-units')")
+    tab.run("kinds/territory.js", "null")  # It is fetched on first use, and draws the units.
     tab.click_at(0.7, -0.5)
     tab.settings({"start": start}, {"learning_rate": 0.5})
     weights = tab.train()["model"]["layers"][0]["weights"]
