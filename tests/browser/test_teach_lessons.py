@@ -25,7 +25,9 @@ def verdict(tab, name):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_lesson_can_be_walked_to_its_end(visit, language):
-    tab = visit("/lessons", locale=language, wait=False, before=WALK, reduced_motion="reduce")
+    tab = visit(
+        "/lessons", locale=language, wait=False, before=WALK, reduced_motion="reduce", size=(1366, 560)
+    )
     tab.locator("[data-lesson] a").first.click()
     for name, file in FILES.items():
         tab.wait_for_url(f"**/lessons/{name}", wait_until="domcontentloaded")

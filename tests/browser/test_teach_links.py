@@ -2,16 +2,22 @@
 
 import base64
 import json
+import os
 import random
+import re
 import zlib
 from functools import partial
+from pathlib import Path
 
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.without_curve
 
 NAME = "classroom.test"
+LEAN = Path(__file__).with_name("teach_lean.js").read_text("utf-8")
 EXAMPLE = {
     "data": {"inputs": [[1.1], [-1.3]], "targets": [0.6, 1]},
     "network": {"kind": "linear"},
@@ -33,7 +39,7 @@ def base(server):
 
 @pytest.fixture
 def visit(visit, base):
-    return partial(visit, base=base, reduced_motion="reduce")
+    return partial(visit, base=base, reduced_motion="reduce", before=LEAN, size=(1100, 600))
 
 
 def fragment(shared):
@@ -51,6 +57,14 @@ def arrive(tab, link):
     tab.evaluate("(link) => { toasts.replaceChildren(); history.replaceState(null, '', link); }", link)
     tab.run("teach/arrive.js", "m.arrive()")
     return tab.text_content("#toasts")
+
+
+def stored(tab, count):
+    for _ in range(1000):
+        if count in tab.run("storage.js", "(await m.keptWork()).map((work) => work.count)"):
+            return
+        tab.drawn()
+    pytest.fail("The work was never stored.")
 
 
 def scattered(count):
@@ -95,7 +109,8 @@ def test_weights_that_were_carried_on_travel_too(tab, visit):
     assert other.read("[...state.net.weights]") == tab.read("[...state.net.weights]")
 
 
-def test_the_link_is_copied_without_the_clipboard_api(tab, base):
+def test_the_link_is_copied_without_the_clipboard_api(visit, base):
+    tab = visit(before=None, size=(1366, 768))
     assert tab.evaluate("[isSecureContext, !!navigator.clipboard]") == [False, False]
     link = share(tab)
     assert tab.serious_findings() == []
@@ -131,8 +146,8 @@ def test_a_link_in_format_1_still_opens_and_a_reload_keeps_later_edits(visit):
 
 def test_a_link_pasted_over_a_tabs_work_leaves_that_work_kept(tab, base):
     tab.click_at(0.9, 0.9)
-    tab.reload()
-    tab.ready().goto(f"{base}/{KEPT}")
+    stored(tab, 41)
+    tab.goto(f"{base}/{KEPT}")
     expect(tab.locator("#plane")).to_have_attribute("data-points", "2")
     kept = tab.run("storage.js", "m.keptWork()")
     assert sorted(work["count"] for work in kept) == [2, 41]
@@ -141,8 +156,8 @@ def test_a_link_pasted_over_a_tabs_work_leaves_that_work_kept(tab, base):
 def test_a_damaged_link_gets_a_message_and_harms_nothing(tab, base):
     tab.allow("422")
     tab.click_at(0.9, 0.9)
-    tab.reload()
-    own = tab.ready().read("state.data.inputs")
+    stored(tab, 41)
+    own = tab.read("state.data.inputs")
     ragged = EXAMPLE | {"data": {"inputs": [[1], [2, 3]], "targets": [0, 1]}}
     changed = {"experiment": EXAMPLE | {"data": {}}, "preset": {"name": "xor"}, "fingerprint": 1}
     tab.goto(f"{base}/?again{KEPT[:-9]}")
@@ -179,6 +194,71 @@ def test_a_nonsensical_view_does_not_spoil_a_good_experiment(visit):
     assert arrive(tab, fragment({"experiment": experiment, **view})) == ""
     assert tab.read("[state.data.name, state.data.classes.length]") == [None, 2]
     expect(tab.locator("#classes")).to_contain_text(labels[0])
+
+
+def test_the_manual_s_link_opens(tab, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    assert arrive(tab, "#" + capsys.readouterr().out.strip().partition("#")[2]) == ""
+    assert tab.read("state.data.targets") == [[1], [3]]
+
+
+WHOLE = {
+    "experiment": {
+        "data": {"inputs": [[0, 0], [1, 1]], "labels": ["A", "B"], "classes": ["A", "B"], "columns": None},
+        "network": {"kind": "bp", "hidden": [2]},
+        "training": {"seed": 1, "learning_rate": 0.1},
+    },
+    **{
+        "task": "classes",
+        "name": "mine",
+        "preset": {"name": "moons", "samples": 20},
+        "classes": ["A", "B", "C"],
+    },
+    **{"axes": [0, 1], "bounds": {"x": [-1, 2], "y": [-1, 2]}, "pace": {"unit": "epoch", "speed": 5}},
+}
+WORDS = st.sampled_from(["", "<b>", "__proto__", "2", "series", "patterns", "principal", "som", "hopfield"])
+ATOMS = st.none() | st.booleans() | WORDS | st.sampled_from([-1, 0, 1, 2, 0.5, 1e300])
+JUNK = ATOMS | st.lists(ATOMS, max_size=2) | st.dictionaries(WORDS, ATOMS, max_size=1)
+
+
+def places(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from places(value[key], (*path, key))
+
+
+@st.composite
+def spoilt_links(draw):
+    """One value replaced, and now and then one character too."""
+    shared = part = json.loads(json.dumps(WHOLE))
+    *path, last = draw(st.sampled_from(list(places(WHOLE))[1:]))
+    for key in path:
+        part = part[key]
+    part[last] = draw(JUNK)
+    link = fragment(shared)
+    at = draw(st.integers(1, 4 * len(link)))
+    return link[:at] + "A" * (at < len(link)) + link[at + 1 :]
+
+
+def test_any_spoilt_link_gives_a_message_and_changes_nothing_or_else_an_experiment(tab):
+    tab.allow("422")
+    examples = int(os.environ.get("FUZZ_EXAMPLES", 25))
+
+    @settings(max_examples=examples, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+    @given(spoilt_links())
+    def open_one(link):
+        before = tab.read("state.origin")
+        told = arrive(tab, link)
+        assert bool(told) == (tab.read("state.origin") == before)
+        if not told:
+            tab.until("state.net || state.problem || !state.data.ids.length")
+            tab.drawn()
+            # It must survive a reload too.
+            tab.run("workspace.js", "m.loadWorkspace(JSON.parse(JSON.stringify(m.currentWorkspace())))")
+
+    open_one()
 
 
 def test_the_embed_view_trains_in_a_frame_on_another_site(tab, visit, server):

@@ -1,7 +1,16 @@
+from functools import partial
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 WEIGHTS = "[...state.net.weights]"
+LEAN = Path(__file__).with_name("teach_lean.js").read_text("utf-8")
+
+
+@pytest.fixture
+def visit(visit):
+    return partial(visit, before=LEAN, reduced_motion="reduce")
 
 
 def present(tab):
@@ -10,7 +19,8 @@ def present(tab):
     tab.drawn()
 
 
-def test_the_plane_and_the_curve_fill_the_screen_in_large_type(tab):
+def test_the_plane_and_the_curve_fill_the_screen_in_large_type(visit):
+    tab = visit(before=None)
     present(tab)
     plane, curve = (tab.locator(part).bounding_box() for part in ("#plane", "#curve"))
     assert plane["width"] == plane["height"] > 570
@@ -30,7 +40,6 @@ def test_the_plane_and_the_curve_fill_the_screen_in_large_type(tab):
     assert tab.run("plane/view.js", "m.plane.frame.colours.zoom") == 1
 
 
-@pytest.mark.without_curve
 def test_a_clicker_steps_forwards_and_back(tab):
     present(tab)
     seen = [tab.read(WEIGHTS)]
@@ -47,7 +56,6 @@ def test_a_clicker_steps_forwards_and_back(tab):
     assert tab.read("state.status") == "done"
 
 
-@pytest.mark.without_curve
 def test_space_trains_whatever_was_clicked_last(tab):
     tab.preset("xor")
     tab.click("#reseed")
@@ -58,7 +66,6 @@ def test_space_trains_whatever_was_clicked_last(tab):
         assert tab.read("[state.status, state.training.seed]") == [status, 2]
 
 
-@pytest.mark.without_curve
 def test_keys_leave_typing_and_tabbed_buttons_alone(tab):
     tab.locator("#setting-learning_rate").press_sequentially(" rf?")
     assert " rf?" in tab.input_value("#setting-learning_rate")
@@ -70,14 +77,12 @@ def test_keys_leave_typing_and_tabbed_buttons_alone(tab):
     assert tab.read("[state.status, state.training.seed]") == ["idle", seed + 1]
 
 
-@pytest.mark.without_curve
 def test_a_question_mark_lists_the_keys(visit):
     tab = visit(locale="zh-CN")
     tab.keyboard.press("?")
     expect(tab.get_by_role("dialog", name="快捷键")).to_contain_text("Page Down")
 
 
-@pytest.mark.without_curve
 def test_a_clicker_turns_the_pages_of_a_lesson_with_nothing_to_train(visit):
     tab = visit("/lessons/neuron")
     tab.wait_for_selector("body[data-step='1']")
@@ -88,7 +93,6 @@ def test_a_clicker_turns_the_pages_of_a_lesson_with_nothing_to_train(visit):
         tab.wait_for_selector(f"body[data-step='{step}']")
 
 
-@pytest.mark.without_curve
 def test_present_mode_carries_on_into_the_next_lesson(visit):
     tab = visit("/lessons/neuron")
     tab.wait_for_selector("body[data-step='1']")

@@ -127,7 +127,7 @@ export class Board {
       net,
       field: net && shape?.slice && sliceOf(net, data, scene.bounds, shape.slice),
       untrained: !frame?.trained,
-      wrong: frame?.trained ? assess(target, data, new Map(), 7e5).wrong : [],
+      wrong: frame?.trained ? assess(target, data, new Map()).wrong : [],
       moving,
       layers: [...layers.active(), { id: "own", above: true, draw: this.#drawOwn }],
     });

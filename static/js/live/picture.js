@@ -87,7 +87,7 @@ export function momentOf() {
   const { epoch, status, trained, history, result, moment } = state;
   const weights = drawnNet()?.weights;
   // The plane measures the score, but not while its tab is behind the slides.
-  const measured = document.hidden ? assess(state.net, state.data, state.shares, 7e5).score : state.score;
+  const measured = document.hidden ? assess(state.net, state.data, state.shares).score : state.score;
   const score = scoreIn(moment === null ? result : null) ?? measured;
   return {
     // Unscaled inputs in large units need every digit, and only small networks are trained on those.

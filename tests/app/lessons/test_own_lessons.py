@@ -8,6 +8,7 @@ import pytest
 import typer
 from fastapi.testclient import TestClient
 
+from chalknet.app.cli import main
 from chalknet.app.cli.lessons import command
 from chalknet.app.lessons import library
 from chalknet.app.lessons.review import review
@@ -15,7 +16,8 @@ from chalknet.app.server import create_app
 from chalknet.app.settings import Settings
 from chalknet.core.messages import Refusal
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text("utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+MANUAL = (DOCS / "lessons.md").read_text("utf-8")
 SAMPLE = re.search("```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 XOR = {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [0, 1, 1, 0]}
 
@@ -39,6 +41,23 @@ def test_the_sample_is_true_and_is_listed_first(write, site):
     assert review(library(write())["gates"]) == []
     page = site.get("/lessons").text
     assert page.index("From your lecturer") < page.index("/lessons/gates") < page.index("/lessons/neuron")
+
+
+def test_the_lecturer_s_commands_in_the_manual_run(tmp_path, monkeypatch, capsys):
+    """Up to the point of listening: a test does not open this machine to the network."""
+    served = []
+    monkeypatch.setattr("chalknet.app.serve.serve", served.append)
+    monkeypatch.chdir(tmp_path)
+    Path("my-lessons").mkdir()
+    Path("my-lessons/03-gates.toml").write_text(SAMPLE, "utf-8")
+    for page in ("lessons", "teaching", "live-class", "deployment"):
+        text = (DOCS / f"{page}.md").read_text("utf-8")
+        for arguments in re.findall(r"^chalknet ([^#\n]*)", text, re.MULTILINE):
+            with pytest.raises(SystemExit, match="0"):
+                main(arguments.split())
+    assert capsys.readouterr().out == "03-gates.toml: all is true\n"
+    assert served[0].lessons == Path("my-lessons")
+    assert [settings.host for settings in served] == ["127.0.0.1", *["0.0.0.0"] * 3]
 
 
 def test_a_lesson_in_one_language_serves_readers_of_the_other(write, site):

@@ -20,6 +20,7 @@ INSECURE = """for (const name of ["subtle", "randomUUID"]) delete Crypto.prototy
 
 # Ripples and gliding lines cost many frames, so only a test that asks has them.
 STILL = {"reduced_motion": "reduce"}
+LEAN = (Path(__file__).parents[1] / "teach_lean.js").read_text("utf-8")
 
 
 class Phone:
@@ -46,9 +47,10 @@ class Phone:
 
 
 class Classroom:
-    def __init__(self, visit, base, path="/", **options):
+    def __init__(self, visit, base, path="/", whole=False, **options):
         self.visit, self.base = visit, base
-        self.lecturer = visit(path, base=base, before=INSECURE, **STILL | options)
+        page = {"before": INSECURE} if whole else {"before": INSECURE + LEAN, "size": (1100, 600)}
+        self.lecturer = visit(path, base=base, **page | STILL | options)
         self.lecturer.until("state.net || !state.data.ids.length")
         self.own = self.lecturer.read("state.data.ids.length")
         self.lecturer.dispatch_event("#action-class", "click")
@@ -64,6 +66,10 @@ class Classroom:
         expect(phone.locator("#pad")).to_be_visible()
         self.tabs.append(phone)
         return phone
+
+    def another_tab(self, beside):
+        self.lecturer = self.visit(beside=beside, before=LEAN, size=(1100, 600), **STILL)
+        return self.lecturer
 
     def expect_outage(self):
         for tab in self.tabs:

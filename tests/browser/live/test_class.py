@@ -8,7 +8,7 @@ pytestmark = pytest.mark.without_curve
 
 
 def test_a_tap_appears_for_everyone_and_for_those_who_come_late(start_class):
-    room = start_class(reduced_motion="no-preference")
+    room = start_class(whole=True, reduced_motion="no-preference")
     ann, bo = room.join(reduced_motion="no-preference"), room.join()
     room.counts(2)
     ann.press("Class B")
@@ -194,7 +194,7 @@ def test_the_code_can_be_typed_and_the_plane_used_by_keyboard(room, visit):
 
 
 def test_both_sides_speak_chinese_and_suit_a_thumb(start_class):
-    room = start_class(locale="zh-CN")
+    room = start_class(whole=True, locale="zh-CN")
     phone = room.join(locale="zh-CN", size=(360, 640))
     phone.touch(0.5, 0.5)
     phone.says("点按平面")
@@ -210,7 +210,7 @@ def test_both_sides_speak_chinese_and_suit_a_thumb(start_class):
 
 
 def test_a_class_starts_in_a_lesson_and_follows_it_into_the_next(start_class):
-    room = start_class(path="/lessons/error-bowl?step=2")
+    room = start_class(path="/lessons/error-bowl?step=2", size=(1366, 768))
     lecturer, phone = room.lecturer, room.join()
     phone.touch(0.5, 0.5)
     [point] = room.points(1)

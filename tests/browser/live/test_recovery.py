@@ -78,11 +78,11 @@ def test_a_class_carries_on_after_a_server_restart(start_class, start_replica):
     room.expect_outage()
 
 
-def test_a_closed_tab_s_class_is_carried_on_in_another_and_only_one_tab_leads(room, visit):
+def test_a_closed_tab_s_class_is_carried_on_in_another_and_only_one_tab_leads(room):
     first, phone = room.lecturer, room.join()
     phone.touch(0.2, 0.2)
     room.points(1)
-    second = room.lecturer = visit(beside=first)
+    second = room.another_tab(beside=first)
     second.press("Start a class")
     second.click("dialog .primary")
     expect(first.locator(".toast")).to_contain_text("Another tab now leads this class.")
@@ -90,7 +90,7 @@ def test_a_closed_tab_s_class_is_carried_on_in_another_and_only_one_tab_leads(ro
     phone.says("Waiting for the lecturer")
     phone.touch(0.3, 0.3)
 
-    room.lecturer = visit(beside=first)
+    room.another_tab(beside=first)
     room.lecturer.preset("xor")
     room.lecturer.press("Start a class")
     room.lecturer.click("dialog .primary")

@@ -95,14 +95,6 @@ def test_rest_takes_a_large_body_and_other_sites_stay_out(site, web):
     assert foreign.status_code == 403
 
 
-def test_forwarded_headers_from_a_client_are_not_believed(site, web):
-    claims = [{"x-forwarded-for": f"192.0.2.{n}", "x-forwarded-proto": "https"} for n in range(8)]
-    # Each replica allows three codes, and it is the code that chooses the replica.
-    answers = [web.get(f"{site.url}/api/class/ABCD234{n}", headers=claims[n - 2]) for n in range(2, 10)]
-    assert [answer.status_code for answer in answers].count(429) >= 2
-    assert web.get(f"{site.url}/api/address", headers=claims[0]).json()["url"] == site.url
-
-
 @pytest.mark.without_curve
 def test_a_class_outlives_its_replica_and_moves_back_when_it_returns(site, web, start_class):
     room = start_class(site.url)
@@ -134,3 +126,11 @@ def test_a_class_outlives_its_replica_and_moves_back_when_it_returns(site, web, 
         phone.shows(room.own + 4)
     room.counts(3)
     room.expect_outage()
+
+
+def test_forwarded_headers_from_a_client_are_not_believed(site, web):
+    claims = [{"x-forwarded-for": f"192.0.2.{n}", "x-forwarded-proto": "https"} for n in range(8)]
+    # Each replica allows three codes, and it is the code that chooses the replica.
+    answers = [web.get(f"{site.url}/api/class/ABCD234{n}", headers=claims[n - 2]) for n in range(2, 10)]
+    assert [answer.status_code for answer in answers].count(429) >= 2
+    assert web.get(f"{site.url}/api/address", headers=claims[0]).json()["url"] == site.url
