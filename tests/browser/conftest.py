@@ -24,6 +24,8 @@ SWITCHES = [
     # Emulating a graphics card costs more than drawing without one. Only WebGL gets the emulation.
     "--disable-gpu",
     "--enable-unsafe-swiftshader",
+    # No page here lives long enough to repay the slowest optimiser, or to need its memory tidied.
+    "--js-flags=--no-turbofan --no-flush-bytecode --single-threaded-gc --initial-old-space-size=512",
     # Under such a name this machine is no secure context, as on a classroom's network.
     "--host-resolver-rules=MAP *.test 127.0.0.1",
 ]
