@@ -11,10 +11,11 @@ pytestmark = pytest.mark.without_curve
 
 FILES = files_in(BUILT_IN)
 WALK = Path(__file__).with_name("teach_walk.js").read_text("utf-8")
+LEAN = Path(__file__).with_name("teach_lean.js").read_text("utf-8")
 
 
-def open_step(visit, name, step, **options):
-    tab = visit(f"/lessons/{name}?step={step}", reduced_motion="reduce", **options)
+def open_step(visit, name, step, before=LEAN, **options):
+    tab = visit(f"/lessons/{name}?step={step}", before=before, reduced_motion="reduce", **options)
     tab.wait_for_selector(f"body[data-step='{step}']")
     return tab
 
@@ -72,7 +73,8 @@ def test_a_step_is_laid_out_before_any_script_runs(visit):
     assert [tab.is_visible(part) for part in (".watch", "#setup", "#train")] == [True, False, False]
 
 
-def test_four_clicked_points_pass_and_leave_the_users_own_work_alone(tab, visit):
+def test_four_clicked_points_pass_and_leave_the_users_own_work_alone(visit):
+    tab = visit(before=LEAN)
     tab.click_at(0.9, 0.9)
     own = tab.read("state.data.inputs")
     tab.reload()
@@ -88,7 +90,7 @@ def test_four_clicked_points_pass_and_leave_the_users_own_work_alone(tab, visit)
     lesson.click_at(0.5, -0.5)
     lesson.press("Check")
     verdict(lesson, "passed")
-    assert visit(beside=tab).read("state.data.inputs") == own
+    assert visit(beside=tab, before=LEAN).read("state.data.inputs") == own
 
 
 def test_sliders_set_the_weights_and_the_activation(visit):
@@ -145,9 +147,9 @@ def test_answers_may_be_fractions_and_full_width(visit):
 
 
 def test_the_language_switch_keeps_the_step(visit):
-    tab = visit("/lessons/lms")
+    tab = open_step(visit, "lms", 1)
     tab.keyboard.press("n")
-    tab.wait_for_url("**?step=2")
+    tab.wait_for_url("**/lms?step=2")
     tab.click("#language")
     expect(tab.locator(".step:visible h3")).to_have_text("LMS 的一步")
 
@@ -161,6 +163,6 @@ def test_passes_kept_in_format_1_still_show(visit):
 
 @pytest.mark.parametrize(("name", "step"), [("neuron", 3), ("backpropagation", 5)])
 def test_a_lesson_is_accessible_and_fits_a_phone(visit, name, step):
-    tab = open_step(visit, name, step, size=(390, 844), has_touch=True)
+    tab = open_step(visit, name, step, before=None, size=(390, 844), has_touch=True)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
     assert tab.serious_findings() == []
