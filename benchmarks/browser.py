@@ -3,21 +3,22 @@
 import shutil
 import statistics
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import serving
+from benchmarks.serving import Server, serving
 from benchmarks.timing import show, verdict
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "chromium-headless-shell")
 ROUNDS = 9
 
 PRELUDE = """
 const base = document.querySelector("script[type=module]").src.replace(/main.js$/, "");
-const names = ["actions", "run", "store", "plane/view"];
+const names = ["actions", "run", "extend", "store", "plane/view"];
 const modules = await Promise.all(names.map((name) => import(`${base}${name}.js`)));
-const [actions, run, { state }, { plane }] = modules;
+const [actions, run, extend, { state }, { plane }] = modules;
 const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 // From the next event of a type to the end of the first frame whose drawing passes `answers`.
@@ -138,14 +139,19 @@ def frame_rows(page: Page) -> Iterator[list[str]]:
     yield frames_row("A million epochs, flat out", measured, 30)
 
 
+@contextmanager
+def opened(server: Server) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, BROWSERS)), None)
+        with playwright.chromium.launch(executable_path=path) as browser:
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(f"http://127.0.0.1:{server.port}/")
+            page.wait_for_selector("#curve .main-svg")
+            page.wait_for_selector("#panel-network canvas")
+            yield page
+
+
 def main() -> None:
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    with serving() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(f"http://127.0.0.1:{server.port}/")
-        page.wait_for_selector("#curve .main-svg")
-        page.wait_for_selector("#panel-network canvas")
+    with serving() as server, opened(server) as page:
         rows = [weight_row(page), *train_rows(page), drag_row(page), *frame_rows(page)]
-        browser.close()
     show("In the browser", ["What", "Measured", "Target"], rows)

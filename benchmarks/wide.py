@@ -1,6 +1,5 @@
 """Every feature through every interface, on a small and a large input, to show where the worst gap is."""
 
-import asyncio
 import io
 import subprocess
 import tempfile
@@ -16,15 +15,18 @@ import orjson
 from sklearn.datasets import make_classification
 from websockets.sync.client import connect
 
-from benchmarks.serving import COMMAND, Server, Tally, ask, follow, serving
+from benchmarks.browser import opened
+from benchmarks.page import Playground
+from benchmarks.serving import COMMAND, Server, ask, serving
 from benchmarks.timing import Job, medians, show
 from chalknet.app.wire import dumps
 from chalknet.core import Experiment, train
 from chalknet.core.data.importer import import_data
+from chalknet.core.export.formats import FORMATS
 from chalknet.core.rules import RULES
 from chalknet.core.surface import SurfaceRequest, surface
 
-INTERFACES = ("library", "REST", "stream", "CLI")
+INTERFACES = ("library", "REST", "stream", "CLI", "page")
 SIZES = ((150, 4), (20_000, 20))
 EPOCHS = 10
 
@@ -46,6 +48,18 @@ def posted(server: Server, path: str, body: Any) -> Job:
     return job
 
 
+def streamed(server: Server, experiment: dict[str, Any]) -> Job:
+    start = dumps({"type": "start", "experiment": experiment})
+
+    def job() -> None:
+        with connect(f"ws://127.0.0.1:{server.port}/ws/train", max_size=None) as socket:
+            socket.send(start, text=True)
+            while (message := orjson.loads(socket.recv()))["type"] != "done":
+                assert message["type"] != "error", message
+
+    return job
+
+
 def command(*words: object) -> Job:
     return lambda: subprocess.run([COMMAND, *map(str, words)], check=True, capture_output=True)
 
@@ -55,7 +69,9 @@ def saved(path: Path, value: Any) -> Path:
     return path
 
 
-def rules(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tuple[str, dict[str, Job]]]:
+def rules(
+    server: Server, page: Playground, folder: Path, data: dict[str, Any]
+) -> Iterator[tuple[str, dict[str, Job]]]:
     for kind, table in RULES.items():
         own = {"inputs": (data["inputs"] > 0) * 1.0} if kind in ("art1", "hopfield") else data
         for rule in table:
@@ -64,18 +80,20 @@ def rules(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tuple[
                 "network": {"kind": kind},
                 "training": {"rule": rule.name, "epochs": EPOCHS},
             }
-            plain = orjson.loads(dumps(experiment))
             jobs = {
                 "library": partial(train, experiment),
                 "REST": posted(server, "/api/train", experiment),
-                "stream": lambda plain=plain: asyncio.run(follow(server.port, plain, None, Tally())),
+                "stream": streamed(server, experiment),
+                "page": page.job(experiment, page.train, False),
             }
             if rule is table[0]:
                 jobs["CLI"] = command("train", saved(folder / "experiment.json", experiment))
             yield f"{kind}, {rule.name}", jobs
 
 
-def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tuple[str, dict[str, Job]]]:
+def features(
+    server: Server, page: Playground, folder: Path, data: dict[str, Any]
+) -> Iterator[tuple[str, dict[str, Job]]]:
     experiment = {"data": data, "network": {"kind": "bp"}, "training": {"epochs": EPOCHS}}
     result = train(experiment)
     model, model_file = result.model, saved(folder / "model.json", result.model)
@@ -89,6 +107,7 @@ def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tup
             "library": partial(import_data, table),
             "REST": posted(server, "/api/import?name=table.csv", table),
             "CLI": command("train", table_file, "--epochs", 0),
+            "page": page.job(experiment, partial(page.give, "open", table_file), False),
         },
     )
     yield (
@@ -97,12 +116,17 @@ def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tup
             "library": partial(model.predict, data["inputs"]),
             "REST": posted(server, "/api/predict", {"model": model, "inputs": data["inputs"]}),
             "CLI": command("predict", model_file, table_file),
+            "page": page.job(experiment, partial(page.give, "predict", table_file)),
         },
     )
     stuck = {"data": data, "network": {"kind": "perceptron"}, "training": {"epochs": 1}}
     yield (
         "advice with a proof",
-        {"library": lambda: train(stuck).advice, "REST": posted(server, "/api/train", stuck)},
+        {
+            "library": lambda: train(stuck).advice,
+            "REST": posted(server, "/api/train", stuck),
+            "page": page.job(stuck, page.train, False),
+        },
     )
     asked = {"experiment": experiment, "axes": [0, 1], "ranges": [[-1, 1], [-1, 1]]}
     yield (
@@ -110,6 +134,7 @@ def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tup
         {
             "library": lambda: surface(SurfaceRequest.model_validate(asked)),
             "REST": posted(server, "/api/surface", asked),
+            "page": page.job(experiment, page.surface),
         },
     )
     with connect(f"ws://127.0.0.1:{server.port}/ws/train", max_size=None) as socket:
@@ -120,7 +145,13 @@ def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tup
                 pass
 
         until_paused({"type": "start", "experiment": experiment, "paused": True})
-        yield "a traced step", {"stream": partial(until_paused, {"type": "step", "unit": "sample"})}
+        yield (
+            "a traced step",
+            {
+                "stream": partial(until_paused, {"type": "step", "unit": "sample"}),
+                "page": page.job(experiment, page.step, False),
+            },
+        )
     work = {"experiment": experiment, "model": model, "errors": result.errors}
     files = saved(folder / "experiment.json", experiment), model_file
     for name in ("numpy", "matlab", "onnx", "samples", "predictions", "report"):
@@ -129,6 +160,7 @@ def features(server: Server, folder: Path, data: dict[str, Any]) -> Iterator[tup
             {
                 "REST": posted(server, f"/api/export/{name}", work),
                 "CLI": command("export", *files, "--format", name, "-o", folder / "out"),
+                "page": page.job(experiment, partial(page.export, FORMATS[name].label)),
             },
         )
 
@@ -160,11 +192,14 @@ def growth() -> Iterator[list[str]]:
 
 def main() -> None:
     cells: dict[str, dict[str, list[str]]] = {}
-    with serving() as server, tempfile.TemporaryDirectory() as folder:
+    with serving() as server, opened(server) as page, tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
             for source in (rules, features):
-                for name, jobs in source(server, Path(folder), samples(*size)):
-                    for interface, seconds in medians(jobs, 1 if "CLI" in jobs else 3).items():
+                for name, jobs in source(server, Playground(page), Path(folder), samples(*size)):
+                    for interface, job in jobs.items():
+                        seconds = medians({interface: job}, 1 if interface in ("CLI", "page") else 3)[
+                            interface
+                        ]
                         shown = f"{seconds * 1e3:,.{1 if seconds < 0.01 else 0}f}"
                         cells.setdefault(name, {}).setdefault(interface, []).append(shown)
     rows = [
