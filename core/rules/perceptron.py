@@ -27,12 +27,13 @@ def _correct(
 
     `normalise` divides by ‖x‖, bias input included, so that an outlier weighs no more than any sample.
     """
-    corrections = 0
-    for sample in order:
-        x = rows[np.uint64(sample)]
-        total = dot_in_order(inputs, w, x)
-        if (total >= 0) != (x[np.uint64(target)] > 0):
-            step = rate * (x[np.uint64(target)] - threshold(kind, total))
+    corrections, on, off = 0, threshold(kind, 1.0), threshold(kind, -1.0)
+    for position in range(len(order)):
+        x = rows[np.uint64(order[position])]
+        total, wanted = dot_in_order(inputs, w, x), x[np.uint64(target)]
+        # The first test is quicker, and clears most samples. Only a net input of zero needs the second.
+        if not total * (wanted - 0.5) > 0 and (total >= 0) != (wanted == on):
+            step = rate * (on - off if wanted == on else off - on)
             if normalise:
                 step /= np.sqrt(dot(x[:inputs], x)) or 1.0
             for i in range(inputs):
