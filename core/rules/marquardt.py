@@ -6,15 +6,16 @@ A small μ gives Gauss and Newton's bold step, and a large one a short step down
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dposv
 
 from chalknet.core.experiment import Training
 from chalknet.core.fields import Floats
 from chalknet.core.kernels.backprop import backward, forward, inputs_of, sweep
+from chalknet.core.kernels.blocks import dots_by_blocks
 from chalknet.core.kernels.compiler import kernel
 from chalknet.core.kernels.loop import UNCHANGED
-from chalknet.core.kernels.products import fill
+from chalknet.core.kernels.products import add, fill
+from chalknet.core.kernels.shortcuts import matrix
 from chalknet.core.kernels.state import (
     DELTAS,
     FIRST_WEIGHT,
@@ -23,6 +24,7 @@ from chalknet.core.kernels.state import (
     Net,
     Progress,
     Samples,
+    aligned,
     signal,
     split_layers,
     tile_at,
@@ -34,11 +36,13 @@ from chalknet.core.problem import Problem
 from chalknet.core.rules.rule import Rule, affordable
 
 LARGEST_MU = 1e10
+BAND = 8  # rows of J whose products are found together
 
 
 @dataclass
 class Damping:
     decay: Floats  # each weight's L2 decay, summed over the samples
+    room: Floats  # two rows: for a tile of J, and for a band of its products
     mu: float = 0.001
 
 
@@ -66,17 +70,28 @@ def _fill_jacobian(net: Net, samples: Samples, first: int, output: int, jacobian
         jacobian[-1, s] = targets[s] - outputs[s]
 
 
+@kernel
+def _add_products(rows: Floats, products: Floats, room: Floats) -> None:
+    """Add the product of each row with itself and each later one. The other half would mirror it."""
+    for first in range(0, len(rows), BAND):
+        band, later = rows[first : first + BAND], rows[first:]
+        part = matrix(room, 0, len(band), len(later))
+        dots_by_blocks(band, later, part)
+        for j in range(len(band)):
+            add(products[first + j][first:], 1.0, part[j])
+
+
 def marquardt(net: Net, samples: Samples, progress: Progress, rule: Damping, first: int, last: int) -> int:
     w, size = net.weights, len(net.weights)
     # With e beside J, one product gives JᵀJ, Jᵀe and eᵀe.
     products = np.zeros((size + 1, size + 1), order="F")
     for start, count in tiles_of(net, first, last):
-        jacobian = np.empty((size + 1, count))
+        jacobian = rule.room[0, : (size + 1) * count].reshape(size + 1, count)
         for output in range(len(samples.worth)):
             if progress["cancelled"]:
                 return 1
             _fill_jacobian(net, samples, start, output, jacobian)
-            products = dsyrk(1.0, jacobian.T, 1.0, products, trans=1, lower=1, overwrite_c=1)
+            _add_products(jacobian, products.T, rule.room[1])
 
     before = w.copy()
     downhill = products[size, :size] - rule.decay * w
@@ -103,7 +118,7 @@ def _prepare(problem: Problem, training: Training, net: Net) -> Damping:
     decay = np.zeros(len(net.weights))
     for layer in split_layers(net, decay):
         layer[:, :-1] = (training.l2 or 0) * problem.count
-    return Damping(decay)
+    return Damping(decay, aligned(2, (len(decay) + 1) * max(net.tile, BAND)))
 
 
 def _automatic_epochs(problem: Problem, training: Training) -> int:
