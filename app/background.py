@@ -40,15 +40,24 @@ async def in_crew(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_crew, work)
 
 
+async def in_line(work: Callable[[], T]) -> T:
+    """Like `in_crew`, for work that is never finished. It takes turns, and so only fills the gaps."""
+    async with _turn():
+        return await in_crew(work)
+
+
+def _turn() -> asyncio.Semaphore:
+    return _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(max(CORES - 1, 1)))
+
+
 async def in_turn(work: Callable[[], T]) -> T:
     """Like `in_thread`, for a slice of training. Slices take turns, and leave a core to everything else.
 
     One that overruns its turn goes on, but no longer keeps the others waiting.
     """
-    turns = _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(max(CORES - 1, 1)))
     working = None
     try:
-        async with turns:
+        async with _turn():
             working = asyncio.ensure_future(in_thread(partial(humbly, work)))
             await asyncio.wait([working], timeout=TURN_SECONDS)
         return await working

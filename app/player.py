@@ -7,7 +7,7 @@ from functools import partial
 from math import floor, inf
 from typing import ClassVar, TypeVar
 
-from chalknet.app.background import in_crew, in_thread, in_turn
+from chalknet.app.background import in_crew, in_line, in_thread, in_turn
 from chalknet.app.commands import Control, SetSpeed, Start, Step, Unit
 from chalknet.app.frames import Frame, Frames
 from chalknet.core.run import Run
@@ -20,6 +20,8 @@ TICK = 1 / 30
 BRIEF = 0.003
 # From this many runs, even brief work adds up to more than the event loop can spare.
 CROWD = 40
+# In a crowd, work up to this long goes ahead of runs that are flat out.
+MODEST = 0.015
 # Large networks send their weights less often, to stay near this many a second.
 WEIGHTS_PER_SECOND = 200_000
 # In a crowd every run sends less often, to stay near this many messages a second. Its pace is the same.
@@ -56,7 +58,7 @@ class Player:
             self.playing.discard(self)
 
     async def _play(self) -> None:
-        await self.send(await self._compute(self.frames.started, 1))
+        await self.send(await self._place(1)(self.frames.started))
         if self.paused:
             await self.send([self.frames.paused()])
         wait = 0.0
@@ -122,17 +124,27 @@ class Player:
     async def _advance(self, unit: Unit, most: float, traced: bool = False) -> int:
         # However few the samples, they may end an epoch, which measures all of them.
         epochs = most if unit == "epoch" or most == inf else 1
-        seconds = BRIEF if self._is_brief(epochs) and unit != "epoch" else self.tick
-        done, frames = await self._compute(partial(self.frames.advance, unit, most, seconds, traced), epochs)
+        place = self._place(epochs)
+        short = place is in_line or (place is not in_turn and unit != "epoch")
+        done, frames = await place(
+            partial(self.frames.advance, unit, most, BRIEF if short else self.tick, traced)
+        )
         await self.send(frames)
         return done
 
-    def _is_brief(self, epochs: float) -> bool:
+    def _place(self, epochs: float) -> Callable[[Callable[[], T]], Awaitable[T]]:
+        """Where this much work is best done."""
         run = self.run
-        compiled = is_warm(run.problem.network.kind, run.rule.name)
-        return compiled and epochs * len(run.samples.rows) < BRIEF * run.pace
+        if not is_warm(run.problem.network.kind, run.rule.name):
+            return in_turn
+        seconds = len(run.samples.rows) / run.pace
+        if len(self.playing) < CROWD:
+            return _here if epochs * seconds < BRIEF else in_turn
+        if epochs * seconds < MODEST:
+            return in_crew
+        # With the cores full, a thread of low priority can be set aside while it holds the interpreter.
+        return in_line if seconds < BRIEF else in_turn
 
-    async def _compute(self, work: Callable[[], T], epochs: float) -> T:
-        if not self._is_brief(epochs):
-            return await in_turn(work)
-        return work() if len(self.playing) < CROWD else await in_crew(work)
+
+async def _here(work: Callable[[], T]) -> T:
+    return work()
