@@ -125,8 +125,22 @@ def drag_row(page: Page) -> list[str]:
 def frame_rows(page: Page) -> Iterator[list[str]]:
     for samples, target in ((250, 60), (10_000, 30)):
         train_spirals(page, samples)
-        measured = run(page, "return frames((elapsed) => elapsed > 5000);")
-        yield frames_row(f"2-8-8-1 with its diagram, {samples:,} points", measured, target)
+        *measured, board, diagram = run(
+            page,
+            """const canvases = ["#plane", "#panel-network canvas"].map((name) => document.querySelector(name));
+            const counts = [0, 0];
+            for (const [n, canvas] of canvases.entries()) {
+              const context = canvas.getContext("2d");
+              context.clearRect = (...box) => {
+                counts[n]++;
+                CanvasRenderingContext2D.prototype.clearRect.apply(context, box);
+              };
+            }
+            return [...(await frames((elapsed) => elapsed > 5000)), ...counts.map((count) => count / 5)];""",
+        )
+        row = frames_row(f"2-8-8-1 with its diagram, {samples:,} points", measured, target)
+        row[1] += f"; new weights drawn {board:.0f} times a second, {diagram:.0f} in the diagram"
+        yield row
     measured = run(
         page,
         """await actions.loadPreset({ name: "xor" });

@@ -52,7 +52,7 @@ export function watchVisible(element, keys, draw) {
     if (visible) requestAnimationFrame(() => draw(state));
   });
   observer.observe(element);
-  const stop = watch([...keys, "look"], () => visible && draw(state));
+  const stop = watch([...keys, "look"], () => visible && draw(state), !element.closest("#board"));
   return () => {
     observer.disconnect();
     stop();

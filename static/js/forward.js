@@ -52,13 +52,13 @@ function netInputs(weights, { inputs, neurons, offset }, x, count) {
   const nets = new Float64Array(neurons * count);
   for (let j = 0; j < neurons; j++) {
     const [row, to] = [offset + j * (inputs + 1), j * count];
-    nets.fill(weights[row + inputs], to, to + count);
-    // Two inputs a pass halves the trips through memory.
+    // Two inputs a pass halves the trips through memory. The order is the server's, so that ties fall alike.
     for (let i = 0; i < inputs; i += 2) {
       const paired = i + 1 < inputs;
       const [v, w] = [weights[row + i], paired ? weights[row + i + 1] : 0];
       const [a, b] = [i * count, (paired ? i + 1 : i) * count];
-      for (let s = 0; s < count; s++) nets[to + s] += v * x[a + s] + w * x[b + s];
+      const bias = i + 2 < inputs ? 0 : weights[row + inputs];
+      for (let s = 0; s < count; s++) nets[to + s] = nets[to + s] + v * x[a + s] + w * x[b + s] + bias;
     }
   }
   return nets;

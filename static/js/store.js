@@ -43,13 +43,27 @@ export const state = {
   extensions: 0,
 };
 
-/** @typedef {{keys: (keyof State)[], run: (state: State) => void, now: boolean}} Watcher */
+/** @typedef {{keys: (keyof State)[], run: (state: State) => void, now: boolean, patient?: boolean}} Watcher */
 
 /** @type {Set<Watcher>} */
 const watchers = new Set();
-/** @type {Set<Watcher>} */
-const due = new Set();
+/** Each with the time since which it has been waiting. @type {Map<Watcher, number>} */
+const due = new Map();
+const [PATIENCE, ANSWERING] = [100, 60];
 let requested = false;
+let edited = -Infinity;
+/** @type {Net | null} */
+let drawn = null;
+
+/** Whether the network is about to answer an edit. Slow drawing would hold that up. */
+export const isAnswering = () => state.status === "running" && performance.now() < edited + ANSWERING;
+
+/** @param {Watcher} watcher */
+function postpone(watcher) {
+  if (!due.has(watcher)) due.set(watcher, performance.now());
+  if (!requested) requestAnimationFrame(flush);
+  requested = true;
+}
 
 /** @param {Watcher} watcher */
 function call(watcher) {
@@ -63,9 +77,12 @@ function call(watcher) {
 
 function flush() {
   requested = false;
-  for (const watcher of [...due]) {
-    due.delete(watcher);
-    if (watchers.has(watcher)) call(watcher);
+  // Weights come every other frame, so while training the board takes one frame and the side views the next.
+  const busy = isAnswering() || (state.status === "running" && state.net !== drawn);
+  drawn = state.net;
+  for (const [watcher, since] of [...due]) {
+    if (busy && watcher.patient && performance.now() < since + PATIENCE) postpone(watcher);
+    else if (due.delete(watcher) && watchers.has(watcher)) call(watcher);
   }
 }
 
@@ -75,14 +92,11 @@ export function update(patch) {
   // The history grows in place, so naming it counts as a change.
   const changed = keys.filter((key) => key === "history" || patch[key] !== state[key]);
   Object.assign(state, patch);
+  if (changed.includes("data")) edited = performance.now();
   for (const watcher of watchers) {
     if (!watcher.keys.some((key) => changed.includes(key))) continue;
     if (watcher.now) call(watcher);
-    else {
-      due.add(watcher);
-      if (!requested) requestAnimationFrame(flush);
-      requested = true;
-    }
+    else postpone(watcher);
   }
 }
 
@@ -94,10 +108,11 @@ function subscribe(watcher) {
 
 /**
  * For views: run now, and then at most once a frame when any of `keys` has changed. Returns a way to stop.
+ * A `patient` view gives way to the others while training.
  * @param {(keyof State)[]} keys @param {(state: State) => void} run
  */
-export function watch(keys, run) {
-  const watcher = { keys, run, now: false };
+export function watch(keys, run, patient = false) {
+  const watcher = { keys, run, now: false, patient };
   const stop = subscribe(watcher);
   call(watcher);
   return stop;

@@ -38,6 +38,23 @@ def test_outputs_and_classes_agree_with_the_server(tab, client, answers):
         assert ours["labels"] == theirs.get("labels"), network
 
 
+def test_a_tie_falls_on_the_servers_side(tab):
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        x = random.integers(0, 2, (24, 9))
+        data = {"inputs": x.tolist(), "targets": (1 * (x @ random.integers(-2, 3, 9) >= 0)).tolist()}
+        tab.load(
+            {
+                "data": data,
+                "network": {"kind": "perceptron", "init": "zero", "scale": False},
+                "training": {"learning_rate": 0.1},
+            }
+        )
+        assert tab.train()["outputs"] == tab.run(
+            "forward.js", "m.predict(state.net, value).outputs", data["inputs"]
+        )
+
+
 def test_the_browser_knows_every_activation(tab):
     offered = tab.run("catalogue.js", "m.catalogue.fields.network.output_activation.choices")
     assert {choice["value"] for choice in offered} == {

@@ -118,17 +118,24 @@ export function graphOf(net, frame) {
   return path;
 }
 
+/** What a frame shows, and how large, as text to compare. @param {Frame} frame */
+export const placeOf = ({ width, height, bounds, projection }) =>
+  [width, height, bounds.x, bounds.y, projection.origin, projection.across, projection.up].join();
+
 const drawnLines = memo((/** @type {Net} */ _) => ({ key: "", lines: /** @type {Path2D[]} */ ([]) }));
 
 /** The lines that stand for a network: its boundaries, or its fitted curve. @param {Net} net @param {Data} data @param {Frame} frame */
 export function linesOf(net, data, frame, budget = 1e6) {
-  const { width, height, bounds, projection } = frame;
-  const key = [budget, width, height, bounds.x, bounds.y, projection.origin, projection.across, projection.up].join();
+  const key = `${budget} ${placeOf(frame)}`;
   const kept = drawnLines(net);
   if (kept.key !== key) {
     const source = answerOf(net, data);
     kept.key = key;
-    kept.lines = !source ? [] : projection.graph ? [graphOf(net, frame)] : survey(source, frame, budget).boundaries;
+    kept.lines = !source
+      ? []
+      : frame.projection.graph
+        ? [graphOf(net, frame)]
+        : survey(source, frame, budget).boundaries;
   }
   return kept.lines;
 }

@@ -7,7 +7,7 @@ import { dot } from "../numbers.js";
 import { spreadRows } from "../samples.js";
 import { palette } from "../theme.js";
 import { drawAxes } from "./axes.js";
-import { answerOf, graphOf, shade, survey } from "./field.js";
+import { answerOf, graphOf, placeOf, shade, survey } from "./field.js";
 import { blank, frameOf } from "./frame.js";
 import { drawGrain } from "./grain.js";
 import { Points, radiusOf } from "./points.js";
@@ -95,6 +95,9 @@ export class Plane {
   frame = null;
   #axes = cachedPicture();
   #points = new Points();
+  #changed = changeDetector();
+  /** @type {ReturnType<typeof survey> | null} */
+  #surveyed = null;
 
   /** The canvas takes its size from CSS, and its colours from its parent. @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -144,7 +147,10 @@ export class Plane {
 
     const own = net && answerOf(net, data);
     const source = scene.field ?? (frame.projection.graph ? null : own);
-    const surveyed = source && survey(source, frame, scene.moving ? QUICK : FINE);
+    // Moving a point changes no region until the network has learnt from it.
+    if (this.#changed(net, scene.field, scene.moving, data.classes, data.targets, !source, placeOf(frame)))
+      this.#surveyed = source && survey(source, frame, scene.moving ? QUICK : FINE);
+    const surveyed = this.#surveyed;
     const faint = scene.untrained && !scene.field;
     context.globalAlpha = faint ? 0.8 : 1;
     if (surveyed) shade(context, surveyed, colours);

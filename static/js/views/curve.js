@@ -7,7 +7,7 @@ import { watchVisible } from "../extend.js";
 import { roundStep, shareName } from "../format.js";
 import { plain, plot } from "../plotly.js";
 import { extent } from "../samples.js";
-import { listen, state } from "../store.js";
+import { isAnswering, listen, state } from "../store.js";
 import { palette, translucent } from "../theme.js";
 import { seekEpoch } from "./timeline.js";
 
@@ -133,6 +133,10 @@ export function setup() {
   let [drawing, stale] = [false, false];
 
   async function draw() {
+    if (isAnswering() && performance.now() < drawn + LONGEST_PAUSE + SHORTEST_PAUSE) {
+      timer = setTimeout(draw, SHORTEST_PAUSE / 4);
+      return;
+    }
     [drawing, stale] = [true, false];
     const [began, first] = [performance.now(), !element.on];
     const { traces, layout } = chart(element, log.ariaPressed === "true");
