@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import msgspec
@@ -18,6 +19,7 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from chalknet.app.background import in_thread
+from chalknet.core.fields import Floats
 from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Message, Refusal, Translate
 
@@ -29,6 +31,7 @@ MOST_LISTS = 3 * LIMITS.max_samples + LIMITS.max_weights
 MOST_NAMES = 100 * LIMITS.max_inputs
 # The bytes that a parser gets through in about a millisecond, during which no other thread can run.
 PIECE = 100_000
+TABLES = (("inputs",), ("targets",))
 DEEPEST = 4  # levels of objects that tables lie within
 
 _one_at_a_time = threading.Lock()
@@ -80,8 +83,18 @@ def _in_pieces(text: bytes, path: tuple[str, ...]) -> Any:
     check_limit(".".join(path)[:100], "cells", text.count(b",") + 1)
     rows = msgspec.json.decode(text, type=list[msgspec.Raw])
     step = max(1, len(rows) * PIECE // len(text))
-    pieces = (b"[%b]" % b",".join(rows[first : first + step]) for first in range(0, len(rows), step))
+    pieces = [b"[%b]" % b",".join(rows[first : first + step]) for first in range(0, len(rows), step)]
+    if path[-1:] in TABLES:
+        with suppress(ValueError):  # A flawed table is left as lists, for validation to find the flaw.
+            return np.concatenate([_numbers(piece) for piece in pieces])
     return [row for piece in pieces for row in from_json(piece)]
+
+
+def _numbers(piece: bytes) -> Floats:
+    """Rows of equal length as an array, which is a quarter of their size as lists."""
+    rows = msgspec.json.decode(piece, type=list[list[float]])
+    [width] = set(map(len, rows))
+    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), width)
 
 
 def dumps(value: object, translate: Translate = str) -> bytes:

@@ -188,6 +188,16 @@ def test_a_long_body_has_its_bad_cell_named(client, cell):
     assert fault["msg"].startswith("Row 8001, column 2 ")
 
 
+@pytest.mark.parametrize("rows", [[8000], range(2000, 9000)], ids=["one", "most"])
+def test_a_long_body_has_its_short_row_named(client, rows):
+    experiment = long_experiment()
+    for row in rows:
+        experiment["data"]["inputs"][row].pop()
+    assert post_text(client, experiment)["detail"][0]["msg"].startswith(
+        f"Row {rows[0] + 1} is not a list of 3"
+    )
+
+
 def test_a_long_body_is_read_while_others_are_served(client, monkeypatch):
     loops = []
 
