@@ -61,13 +61,13 @@ def loads(text: str | bytes) -> Any:
     if len(text) > PIECE and (names := text.count(b'":')) > MOST_NAMES:
         raise Refusal("", "This has {count:,} fields, and most are unknown. Remove them.", count=names)
     try:
-        # Where skimming fails, the whole is parsed: that takes NaN, or says where the text breaks.
-        with suppress(msgspec.DecodeError, RecursionError):
+        with suppress(msgspec.DecodeError):
             return _in_pieces(text, ())
-        return from_json(text)
+        # Skimming takes no NaN. A number as sure to be refused stands in for it.
+        return _in_pieces(text.replace(b"NaN", b"1e999").replace(b"Infinity", b"1e999999"), ())
     except Refusal:
         raise
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise Refusal("", "This is not valid JSON: {cause}.", cause=error) from None
 
 
@@ -78,9 +78,10 @@ def _in_pieces(text: bytes, path: tuple[str, ...]) -> Any:
     if re.match(rb"\s*\{", text):
         fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
         return {name: _in_pieces(bytes(value), (*path, name)) for name, value in fields.items()}
+    if text.startswith(b"["):
+        check_limit(".".join(path)[:100], "cells", text.count(b",") + 1)
     if not re.match(rb"\[\s*\[", text):
         return from_json(text)
-    check_limit(".".join(path)[:100], "cells", text.count(b",") + 1)
     rows = msgspec.json.decode(text, type=list[msgspec.Raw])
     step = max(1, len(rows) * PIECE // len(text))
     pieces = [b"[%b]" % b",".join(rows[first : first + step]) for first in range(0, len(rows), step)]

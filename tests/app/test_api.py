@@ -1,5 +1,6 @@
 import asyncio
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -160,6 +161,19 @@ def test_a_body_far_past_the_limits_is_refused_before_it_is_parsed(client, cell)
     never_closed = b"[" + cell * 15_000_000
     response = client.post("/api/train", content=never_closed, headers={"content-type": "application/json"})
     assert "5,000,000 cells" in response.json()["detail"][0]["msg"]
+
+
+@pytest.mark.parametrize("field", ["inputs", "labels", "unknown"])
+def test_an_endless_list_is_refused_before_it_is_parsed(client, field):
+    body = b'{"data": {"%b": [%b0]}}' % (field.encode(), b"0," * 6_000_000)
+    tracemalloc.start()
+    [fault] = client.post("/api/train", content=body, headers={"content-type": "application/json"}).json()[
+        "detail"
+    ]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (fault["loc"], fault["msg"][:26]) == (["body", "data", field], "This needs 6,000,001 cells")
+    assert peak < 6 * len(body)
 
 
 def long_experiment():
