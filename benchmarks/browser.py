@@ -127,7 +127,7 @@ def frame_rows(page: Page) -> Iterator[list[str]]:
         train_spirals(page, samples)
         *measured, board, diagram = run(
             page,
-            """const canvases = ["#plane", "#panel-network canvas"].map((name) => document.querySelector(name));
+            """const canvases = ["#plane", "#panel-network canvas"].map((s) => document.querySelector(s));
             const counts = [0, 0];
             for (const [n, canvas] of canvases.entries()) {
               const context = canvas.getContext("2d");
