@@ -33,7 +33,7 @@ class Network(Wiring):
     kind: KindName = Field(title=N_("Network"))
     hidden: list[Size] | None = setting(
         N_("Hidden layers"),
-        N_("Neurons in each layer: 4 is one layer, and 8, 8 is two."),
+        N_("Neurons in each layer: “4” is one layer, “8, 8” is two."),
         max_length=LIMITS.max_layers,
     )
     activation: (

@@ -49,13 +49,15 @@ export function turnableChart(label, describe, eye) {
       const aspectratio = Object.fromEntries(
         Object.entries(layout.scene?.aspectratio ?? {}).map(([axis, size]) => [axis, size * fit]),
       );
+      // A flat scene reaches further forward, where its labels would be cut off.
+      const lift = aspectratio.z < 0.9 * aspectratio.x ? 0.32 : 0.2;
       const scene = layout.scene && {
         margin: { l: 0, r: 0, t: 0, b: 0 },
         scene: {
           ...layout.scene,
           aspectmode: "manual",
           aspectratio,
-          camera: { ...camera, center: camera.center ?? { x: 0, y: 0, z: -0.2 * fit } },
+          camera: { ...camera, center: camera.center ?? { x: 0, y: 0, z: -lift * fit } },
         },
       };
       await plot(element, traces, { ...layout, ...scene }, { scrollZoom: false });
