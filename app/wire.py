@@ -61,14 +61,21 @@ def loads(text: str | bytes) -> Any:
     if len(text) > PIECE and (names := text.count(b'":')) > MOST_NAMES:
         raise Refusal("", "This has {count:,} fields, and most are unknown. Remove them.", count=names)
     try:
-        with suppress(msgspec.DecodeError):
-            return _in_pieces(text, ())
-        # Skimming takes no NaN. A number as sure to be refused stands in for it.
-        return _in_pieces(text.replace(b"NaN", b"1e999").replace(b"Infinity", b"1e999999"), ())
+        return _with_nan(text)
     except Refusal:
         raise
     except (ValueError, RecursionError) as error:
         raise Refusal("", "This is not valid JSON: {cause}.", cause=error) from None
+
+
+def _with_nan(text: bytes) -> Any:
+    try:
+        return _in_pieces(text, ())
+    except msgspec.DecodeError:
+        # Skimming takes no NaN. A number as sure to be refused stands in for it.
+        with suppress(msgspec.DecodeError):
+            return _in_pieces(text.replace(b"NaN", b"1e999").replace(b"Infinity", b"1e999"), ())
+        raise
 
 
 def _in_pieces(text: bytes, path: tuple[str, ...]) -> Any:

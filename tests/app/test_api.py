@@ -212,6 +212,12 @@ def test_a_long_body_has_its_short_row_named(client, rows):
     )
 
 
+def test_a_long_broken_body_has_its_first_fault_placed(client):
+    body = b'{"data": {"inputs": [%b x]}}' % (b"NaN," * 40_000)
+    answer = client.post("/api/train", content=body, headers={"content-type": "application/json"})
+    assert f"(byte {body.index(b'NaN')})" in answer.json()["detail"][0]["msg"]
+
+
 def test_a_long_body_is_read_while_others_are_served(client, monkeypatch):
     loops = []
 

@@ -50,7 +50,7 @@ export function turnableChart(label, describe, eye) {
         Object.entries(layout.scene?.aspectratio ?? {}).map(([axis, size]) => [axis, size * fit]),
       );
       // A flat scene reaches further forward, where its labels would be cut off.
-      const lift = aspectratio.z < 0.9 * aspectratio.x ? 0.32 : 0.2;
+      const lift = aspectratio.z < 0.7 * aspectratio.x ? 0.32 : 0.2;
       const scene = layout.scene && {
         margin: { l: 0, r: 0, t: 0, b: 0 },
         scene: {
