@@ -63,9 +63,11 @@ def _answers(run: Run, model: Model) -> dict[str, Any]:
     decided = model.decide(nets, outputs)
     metrics: dict[Share, Metrics] = {}
     for share, name in enumerate(SHARES):
-        places = problem.places[problem.bounds[share] : problem.bounds[share + 1]]
-        if len(places):
-            metrics[name] = _score(problem, outputs, decided, places if problem.held_out else slice(None))
+        part = slice(problem.bounds[share], problem.bounds[share + 1])
+        if part.start < part.stop:
+            metrics[name] = _score(
+                problem, outputs, decided, problem.places[part] if problem.held_out else part
+            )
     answers = {"outputs": outputs.T, "labels": model.name(decided), "metrics": metrics}
     if model.feedback:
         free = model.respond(model.wire_inputs(problem.given.T), run.progress)[1].T
@@ -77,7 +79,7 @@ def _answers(run: Run, model: Model) -> dict[str, Any]:
 
 def _score(problem: Problem, outputs: Floats, decided: Ints | None, among: Ints | slice) -> Metrics:
     targets, outputs = problem.wanted[:, among], outputs[:, among]
-    metrics = _error_sizes(targets - outputs)
+    metrics = _error_sizes(targets, outputs)
     if decided is not None and problem.codes is not None and problem.classes is not None:
         actual, guessed, classes = problem.codes[among], decided[among], len(problem.classes)
         metrics.accuracy = np.count_nonzero(actual == guessed) / len(actual)
@@ -97,9 +99,11 @@ def _score(problem: Problem, outputs: Floats, decided: Ints | None, among: Ints 
     return metrics
 
 
-def _error_sizes(errors: Floats) -> Metrics:
+def _error_sizes(targets: Floats, outputs: Floats) -> Metrics:
+    errors = targets - outputs
+    np.abs(errors, out=errors)
     mse = min(float(np.vdot(errors, errors)) / errors.size, 1e300)
-    return Metrics.model_construct(samples=errors.shape[1], mse=mse, mae=float(np.abs(errors).mean()))
+    return Metrics.model_construct(samples=errors.shape[1], mse=mse, mae=float(errors.mean()))
 
 
 def _clusters(run: Run, model: Model) -> dict[str, Any]:
@@ -109,7 +113,7 @@ def _clusters(run: Run, model: Model) -> dict[str, Any]:
     clusters = prediction.clusters
     if clusters is not None and run.progress["epoch"] > 0:
         clusters = run.state.winners.tolist()
-    metrics = _error_sizes((given - prediction.outputs).T)
+    metrics = _error_sizes(given.T, prediction.outputs.T)
     if clusters is None:
         metrics.accuracy = float((given == prediction.outputs).all(axis=1).mean())
     return {"outputs": prediction.outputs, "clusters": clusters, "metrics": {"train": metrics}}

@@ -56,7 +56,6 @@ class Problem:
 
         self.held_out = bool(self.shares.any())
         self.count = len(self.shares) - int(np.count_nonzero(self.shares))
-        self.places = np.argsort(self.shares, kind="stable") if self.held_out else np.arange(self.count)
         self.bounds = [
             0,
             self.count,
@@ -73,6 +72,11 @@ class Problem:
                 self.targets = self.scaling.targets.apply(self.targets)
             if not max(np.abs(self.inputs).max(), np.abs(self.targets).max()) < LARGEST**2:
                 raise Refusal("network.scale", "Scaling makes some samples too large. Set it to false.")
+
+    @cached_property
+    def places(self) -> Ints:
+        """Where each sorted sample stands in the user's order."""
+        return np.argsort(self.shares, kind="stable")
 
     @property
     def worth(self) -> Floats:

@@ -42,7 +42,7 @@ class Run:
             patience=training.patience or 0,
             batch=self.batch,
             ending=rule.ending,
-            ceiling=float(np.abs(problem.wanted).max(initial=1e-60)) ** 2
+            ceiling=float(max(problem.wanted.max(), -problem.wanted.min(), 1e-60)) ** 2
             if problem.kind.supervised and rule.name != "hebb"
             else np.inf,
             random=hash((training.seed, training.first_epoch)) % 2**63,
