@@ -8,6 +8,7 @@ from chalknet.core.experiment import Network, Training
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_, Message, Refusal
 from chalknet.core.samples import Data
+from chalknet.core.scaling import in_unlike_units
 
 MSE = N_("Mean squared error")
 DISTANCE = N_("Mean distance to the nearest unit")
@@ -29,6 +30,11 @@ class Kind:
     @property
     def supervised(self) -> bool:
         return self.measure == MSE
+
+    @property
+    def competing(self) -> bool:
+        """Whether the unit nearest to a sample wins it."""
+        return self.measure == DISTANCE
 
 
 KINDS = {
@@ -57,14 +63,14 @@ KINDS = {
     "competitive": Kind(
         N_("Competitive"),
         N_("The unit nearest to a point moves towards it, so units find the clusters."),
-        ("units", "init", "start"),
+        ("units", "init", "start", "scale"),
         ("samples", "small", "uniform", "zero"),
         measure=DISTANCE,
     ),
     "som": Kind(
         N_("Self-organising map"),
         N_("The winner pulls its neighbours along, so a chain or a grid unfolds over the points."),
-        ("units", "init", "start"),
+        ("units", "init", "start", "scale"),
         ("samples", "small", "uniform", "zero"),
         measure=DISTANCE,
     ),
@@ -127,6 +133,9 @@ def complete_network(network: Network, training: Training, data: Data, classes: 
         literal = typed or training.rule == "hebb" or (network.kind == "perceptron" and not classes)
         filled |= {"bias": network.bias is not False, "scale": given.get("scale", not literal)}
         filled |= _time_defaults(network, data)
+    elif kind.competing and network.scale is None:
+        # Bare points are clustered as they lie, as in the textbooks. A table's columns have units.
+        filled["scale"] = bool(data.columns) and network.start is None and in_unlike_units(data.inputs)
     if network.kind == "bp":
         filled |= _bp_defaults(network.model_copy(update=filled), data, classes)
     elif kind.supervised:

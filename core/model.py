@@ -15,6 +15,7 @@ from chalknet.core.limits import LIMITS, check_limit
 from chalknet.core.messages import Refusal
 from chalknet.core.recall import binary, check_symmetric, settled
 from chalknet.core.samples import Column, Labels
+from chalknet.core.scaling import SMALLEST_SPREAD
 from chalknet.core.wiring import Wiring, history
 
 CLUSTERING = ("competitive", "som", "art1")
@@ -48,6 +49,8 @@ class Model(Wiring):
     classes: Labels | None = None
     columns: list[Column] | None = Field(None, fail_fast=True)
     target_columns: list[Name] | None = Field(None, fail_fast=True)
+    largest: Vector | None = Field(None, description="The size of each input's largest value in the table.")
+    spread: Vector | None = Field(None, description="What each input is divided by in a distance to a unit.")
     grid: Grid | None = Field(None, description="A map's shape. Its units run row by row.")
     vigilance: float | None = Field(None, ge=0, le=1)
     off: Literal[0, -1] | None = Field(None, description="How a Hopfield network's patterns write 'off'.")
@@ -86,6 +89,13 @@ class Model(Wiring):
             "columns": self.columns is None or sum(column.width for column in self.columns) == self.inputs,
             "target_columns": self.target_columns is None
             or len(self.target_columns) == (1 if self.classes else width),
+            "largest": self.largest is None or len(self.largest) == self.inputs,
+            "spread": self.spread is None
+            or (
+                self.kind in ("competitive", "som")
+                and len(self.spread) == self.inputs
+                and self.spread.min() >= SMALLEST_SPREAD
+            ),
             "grid": self.grid is None or np.prod(self.grid) == width,
             "vigilance": (self.vigilance is not None) == (self.kind == "art1"),
             "off": self.off is not None and width == self.inputs
@@ -158,10 +168,14 @@ class Model(Wiring):
     def name(self, decided: Ints | None) -> list[Label] | None:
         return None if decided is None else np.array(self.classes, dtype=object)[decided].tolist()
 
+    def evened(self, places: Floats) -> Floats:
+        """Rows of inputs, or prototypes, in the units in which their distances count."""
+        return places if self.spread is None else (places - self.layers[0].weights[0]) / self.spread
+
     def _cluster(self, rows: Floats, progress: Progress) -> Prediction:
-        weights = self.layers[0].matrix
+        weights = self.layers[0].weights
         rows = rows if self.vigilance is None else binary(rows, "inputs")
-        winners = clustering.assign_all(weights, rows, self.vigilance, progress)
-        prototypes = weights[:, :-1] if self.vigilance is None else (weights[:, :-1] > 0).astype(np.float64)
+        winners = clustering.assign_all(self.evened(weights), self.evened(rows), self.vigilance, progress)
+        prototypes = weights if self.vigilance is None else (weights > 0).astype(np.float64)
         outputs = np.where(winners[:, None] < 0, 0.0, prototypes[winners])
         return Prediction.model_construct(outputs=outputs, clusters=winners.tolist())

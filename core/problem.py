@@ -69,8 +69,9 @@ class Problem:
         if self.scaling:
             with np.errstate(over="ignore"):
                 self.inputs = self.scaling.inputs.apply(self.inputs)
-                self.targets = self.scaling.targets.apply(self.targets)
-            if not max(np.abs(self.inputs).max(), np.abs(self.targets).max()) < LARGEST**2:
+                if self.kind.supervised:
+                    self.targets = self.scaling.targets.apply(self.targets)
+            if not max(np.abs(self.inputs).max(), np.abs(self.targets).max(initial=0)) < LARGEST**2:
                 raise Refusal("network.scale", "Scaling makes some samples too large. Set it to false.")
 
     @cached_property
@@ -83,7 +84,14 @@ class Problem:
         """What a squared error of each scaled output counts for."""
         if self.network.kind == "hopfield":
             return np.full(len(self.targets), 0.25)  # A wrong bit is off by 2.
-        return self.scaling.targets.spread**2 if self.scaling else np.ones(len(self.targets))
+        if self.scaling:
+            return self.scaling.targets.spread**2
+        return np.ones(len(self.inputs if self.kind.competing else self.targets))
+
+    @cached_property
+    def largest(self) -> Floats:
+        """The size of each input's largest value."""
+        return np.asarray(np.maximum(self.given.max(axis=0), -self.given.min(axis=0)))
 
     @cached_property
     def off(self) -> float | None:
@@ -101,6 +109,11 @@ class Problem:
         else:
             product = x.T @ x + bias  # This is smaller, and has the same ones but for zeros.
         return np.asarray(np.linalg.eigvalsh(product), np.float64)
+
+    def takes(self, scaling: Scaling) -> bool:
+        """Whether a scaling has the widths of this network's inputs and outputs."""
+        outputs = self.sizes[0 if self.kind.competing else -1]
+        return (len(scaling.inputs.centre), len(scaling.targets.centre)) == (self.sizes[0], outputs)
 
     def _sizes(self) -> list[int]:
         """The number of signals, then of each layer's neurons."""
@@ -159,6 +172,9 @@ class Problem:
             return self._fit_frozen(scale, bias, linear)
         if not scale:
             return None
+        if self.kind.competing:
+            inputs = Scale.of(self.inputs, True)
+            return Scaling.model_construct(inputs=inputs, targets=inputs)
         inputs = Scale.of(self.inputs[:, : self.count], bias)
         if self.network.kind == "perceptron" and bias:
             inputs.centre += OFF_CENTRE * np.sin(1 + np.arange(len(self.inputs))) * inputs.spread
@@ -167,8 +183,10 @@ class Problem:
 
     def _fit_frozen(self, frozen: Scaling, bias: bool, linear: bool) -> Scaling:
         """An earlier run's scaling, less the parts that this network's weights could not undo."""
-        if (len(frozen.inputs.centre), len(frozen.targets.centre)) != (len(self.inputs), len(self.targets)):
+        if not self.takes(frozen):
             raise Refusal("network.scale", "This scaling is for another network. Set it to true or false.")
+        if self.kind.competing:
+            return Scaling.model_construct(inputs=frozen.inputs, targets=frozen.inputs)
         inputs, targets = (
             scale.model_copy(update={"centre": scale.centre * bias})
             for scale in (frozen.inputs, frozen.targets if linear else Scale.none(len(self.targets)))

@@ -142,7 +142,8 @@ class Run:
         problem, network = self.problem, self.problem.network
         weights = self.record.kept[BEST] if self.returns_best else self.weights
         layers = split_layers(self.net, weights.copy())
-        layers = problem.scaling.to_user_units(layers) if problem.scaling else layers
+        scaling, competing = problem.scaling, problem.kind.competing
+        layers = scaling.to_user_units(layers, competing) if scaling else layers
         shape = network.units if isinstance(network.units, list) else [network.units]
         particular: dict[str, dict[str, Any]] = {
             "som": {"grid": shape},
@@ -159,6 +160,8 @@ class Run:
             ],
             classes=problem.classes if supervised else None,
             columns=problem.data.columns,
+            largest=problem.largest if problem.data.columns else None,
+            spread=scaling.inputs.spread if scaling and competing else None,
             target_columns=problem.data.target_columns if supervised else None,
             **{name: getattr(network, name) for name in Wiring.model_fields},
             **particular.get(network.kind, {}),

@@ -9,6 +9,17 @@ from chalknet.core.fields import Floats, Strict, Vector
 from chalknet.core.messages import Refusal
 
 SMALLEST_SPREAD = 1e-100
+# In a distance, a column this many times as wide as another all but hides it.
+UNLIKE = 4
+FEWEST_PIXELS = 25
+
+
+def in_unlike_units(rows: Floats) -> bool:
+    """Whether some columns are far wider than others. Pixels are not: most of them span the same range."""
+    widths = np.ptp(rows, axis=0)
+    widths, widest = widths[widths > 0], widths.max()
+    pixels = len(widths) >= FEWEST_PIXELS and np.median(widths) == widest
+    return bool((widths * UNLIKE < widest).any() and not pixels)
 
 
 class Scale(Strict):
@@ -44,24 +55,31 @@ class Scale(Strict):
 class Scaling(Strict):
     """The scales of the network's inputs (after features and delays) and of its targets.
 
-    Below, a layer is a matrix with a row per neuron: its weights, then its bias.
+    Below, a layer is a matrix with a row per neuron: its weights, then its bias. The weights of `competing`
+    units are places among the inputs, and are also their outputs, so both scales are then the same.
     """
 
     inputs: Scale
     targets: Scale
 
-    def to_user_units(self, scaled: list[Floats]) -> list[Floats]:
+    def to_user_units(self, scaled: list[Floats], competing: bool = False) -> list[Floats]:
         layers = [layer.copy() for layer in scaled]
         first, last = layers[0], layers[-1]
+        if competing:
+            first[:, :-1] = first[:, :-1] * self.inputs.spread + self.inputs.centre
+            return layers
         first[:, :-1] /= self.inputs.spread
         first[:, -1] -= first[:, :-1] @ self.inputs.centre
         last *= self.targets.spread[:, None]
         last[:, -1] += self.targets.centre
         return layers
 
-    def to_scaled_units(self, given: list[Floats]) -> list[Floats]:
+    def to_scaled_units(self, given: list[Floats], competing: bool = False) -> list[Floats]:
         layers = [layer.copy() for layer in given]
         first, last = layers[0], layers[-1]
+        if competing:
+            first[:, :-1] = (first[:, :-1] - self.inputs.centre) / self.inputs.spread
+            return layers
         last[:, -1] -= self.targets.centre
         last /= self.targets.spread[:, None]
         first[:, -1] += first[:, :-1] @ self.inputs.centre

@@ -28,7 +28,7 @@ def starting_layers(problem: Problem, seed: int) -> list[Floats]:
         layers = [random.uniform(-1, 1, shape) for shape in shapes]
         if network.init == "samples":
             layers[0][:, :-1] = _far_apart(
-                problem.given, len(layers[0]), random, network.kind == "competitive"
+                problem.inputs.T, len(layers[0]), random, network.kind == "competitive"
             )
         elif network.init == "nguyen_widrow":
             for number, layer in enumerate(layers[:-1]):
@@ -94,7 +94,9 @@ def _given(problem: Problem, start: list[StartLayer], shapes: list[tuple[int, in
     if problem.network.kind == "hopfield":
         check_symmetric(start[0].weights, "network.start")
     with np.errstate(all="ignore"):
-        layers = problem.scaling.to_scaled_units(layers) if problem.scaling else layers
+        layers = (
+            problem.scaling.to_scaled_units(layers, problem.kind.competing) if problem.scaling else layers
+        )
     if not all((np.abs(layer) < LARGEST_WEIGHT).all() for layer in layers):
         raise Refusal("network.start", "These weights are too large to work with. Use smaller ones.")
     return layers

@@ -85,7 +85,7 @@ def _neighbours_kept(trial: Trial) -> float | None:
     model = trial.result.model
     if model.grid is None or model.outputs < 2:
         return None
-    rows, w = trial.problem.given[:MOST_MAPPED], model.layers[0].weights
+    rows, w = model.evened(trial.problem.given[:MOST_MAPPED]), model.evened(model.layers[0].weights)
     check_limit("network.units", "cells", len(rows) * len(w))
     nearest = np.argpartition((w**2).sum(axis=1) - 2 * rows @ w.T, 1)[:, :2]
     places = np.array(np.divmod(nearest, model.grid[-1]))

@@ -162,6 +162,8 @@ def _classify(graph: Graph, model: Model, nets: str, outputs: str) -> Any:
 def _compete(graph: Graph, model: Model) -> list[Any]:
     prototypes = graph.add("Identity", model.layers[0].weights)
     gaps = graph.add("Sub", graph.add("Unsqueeze", "inputs", np.array([1], np.int64)), prototypes)
+    if model.spread is not None:
+        gaps = graph.add("Div", gaps, model.spread)
     distances = graph.add("ReduceSumSquare", gaps, axes=[2], keepdims=0)
     winners = graph.add("ArgMin", distances, axis=1, keepdims=0, to_name="clusters")
     outputs = graph.add("Gather", prototypes, winners, to_name="outputs")

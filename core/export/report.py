@@ -105,10 +105,7 @@ def _run_for(work: Work, model: Model) -> Run:
 def _earlier_models(work: Work, run: Run, model: Model, last: int | None) -> list[tuple[int | None, Model]]:
     """Some of the snapshots as models, and then the model itself."""
     scaling = run.problem.scaling if work.scaling is None else work.scaling
-    if scaling and [len(scaling.inputs.centre), len(scaling.targets.centre)] != [
-        run.problem.sizes[0],
-        model.outputs,
-    ]:
+    if scaling and not run.problem.takes(scaling):
         raise Refusal("scaling", "This does not fit the network. Give what the stream sent for it.")
     for number, snapshot in enumerate(work.snapshots):
         if len(snapshot.weights) != len(run.net.weights):
@@ -122,7 +119,7 @@ def _earlier_models(work: Work, run: Run, model: Model, last: int | None) -> lis
     for place in np.linspace(0, len(before) - 1, min(len(before), MOST_FRAMES - 1)).round().astype(int):
         matrices = split_layers(run.net, before[place].weights)
         with np.errstate(all="ignore"):
-            matrices = scaling.to_user_units(matrices) if scaling else matrices
+            matrices = scaling.to_user_units(matrices, run.problem.kind.competing) if scaling else matrices
         layers = [
             Layer.model_construct(weights=matrix[:, :-1], biases=matrix[:, -1], activation=layer.activation)
             for matrix, layer in zip(matrices, model.layers, strict=True)

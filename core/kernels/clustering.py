@@ -1,4 +1,4 @@
-"""Which unit wins a sample. `w` has a row per unit, whose last number is an unused bias."""
+"""Which unit wins a sample. `w` has a row per unit, which may end in an unused bias."""
 
 from math import inf, sqrt
 
@@ -65,7 +65,7 @@ def resonating(w: Floats, x: Floats, vigilance: float) -> int:
 
 @kernel
 def quantisation_error(net: Net, samples: Samples, progress: Progress, share: int) -> float:
-    """The mean distance from a sample to its nearest unit."""
+    """The mean distance from a sample to its nearest unit, in the user's units."""
     w = layer_of(net, net.weights, 0)
     columns = matrix(net.gradients[0], 0, w.shape[1] - 1, len(w))
     transpose(w, columns)
@@ -73,7 +73,11 @@ def quantisation_error(net: Net, samples: Samples, progress: Progress, share: in
     for s in range(samples.bounds[share], samples.bounds[share + 1]):
         if progress.cancelled:
             break
-        total += sqrt(squares[nearest(columns, samples.rows[s], squares)])
+        x, square = samples.rows[s], 0.0
+        winner = nearest(columns, x, squares)
+        for i in range(len(columns)):
+            square += samples.worth[i] * (x[i] - w[winner, i]) ** 2
+        total += sqrt(square)
     return total / int(samples.bounds[share + 1] - samples.bounds[share])
 
 
@@ -98,7 +102,7 @@ def _assign_all(
 def assign_all(w: Floats, rows: Floats, vigilance: float | None, progress: Progress) -> Ints:
     """Each row's unit: the nearest, or with a `vigilance` the one that resonates."""
     winners = np.zeros(len(rows), np.int64)
-    columns = w[:, :-1].T.copy()
+    columns = w.T.copy()
     _assign_all(
         w.copy(),
         columns,

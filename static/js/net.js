@@ -17,9 +17,12 @@ export function toModel(net) {
     biases: rows.map((row) => row[row.length - 1]),
     activation: net.layers[index].activation,
   }));
-  if (net.scaling) {
+  const [first, last] = [layers[0], layers[layers.length - 1]];
+  if (net.scaling && first.activation === "compete") {
+    const { centre, spread } = net.scaling.inputs;
+    first.weights = first.weights.map((row) => row.map((weight, i) => weight * spread[i] + centre[i]));
+  } else if (net.scaling) {
     const { inputs, targets } = net.scaling;
-    const [first, last] = [layers[0], layers[layers.length - 1]];
     first.weights = first.weights.map((row) => row.map((weight, i) => weight / inputs.spread[i]));
     first.biases = first.biases.map((bias, j) => bias - dot(first.weights[j], inputs.centre));
     last.weights = last.weights.map((row, j) => row.map((weight) => weight * (targets.spread[j] ?? 1)));
@@ -40,6 +43,8 @@ export function toNet(whole, scaling = null, data = {}) {
   const flat = given.flatMap((layer, index) =>
     layer.weights.flatMap((row, j) => {
       let [weights, bias] = [row, layer.biases[j]];
+      if (scaling && layer.activation === "compete")
+        return [...row.map((weight, i) => (weight - scaling.inputs.centre[i]) / scaling.inputs.spread[i]), bias];
       if (scaling && index === given.length - 1) {
         const [centre, spread] = [scaling.targets.centre[j] ?? 0, scaling.targets.spread[j] ?? 1];
         [weights, bias] = [weights.map((weight) => weight / spread), (bias - centre) / spread];

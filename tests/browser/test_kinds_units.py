@@ -10,8 +10,7 @@ pytestmark = pytest.mark.without_curve
 
 REGION_CENTRES = """(async () => {
     const { frame } = (await import(base + "plane/view.js")).plane;
-    const { prototypesOf } = await import(base + "kinds/prototypes.js");
-    return m.regionsOf(prototypesOf(state.net), frame).map((corners) => {
+    return m.regionsOf(state.net, frame).map((corners) => {
         const mean = (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
         // Just inside each corner, where a wrong edge would show first.
         const inside = (corner) => corner.map((value, axis) => 0.999 * value + 0.001 * mean(axis));
@@ -53,7 +52,11 @@ def test_units_travel_to_clicked_points_and_are_drawn_there(tab):
 
 
 @pytest.mark.parametrize(
-    ("preset", "network"), [("square", {}), ("iris", {"kind": "competitive", "units": 7})]
+    ("preset", "network"),
+    [
+        ("square", {}),
+        *(("iris", {"kind": "competitive", "units": 7, "scale": scale}) for scale in (False, True)),
+    ],
 )
 @pytest.mark.usefixtures("still")
 def test_regions_tile_the_plane_as_the_server_divides_it(tab, client, preset, network):

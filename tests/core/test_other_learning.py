@@ -35,6 +35,48 @@ def test_a_map_takes_the_same_steps_as_minisom(fit, grid, width):
     assert result.errors[-1] == pytest.approx(peer.quantization_error(x))
 
 
+def two_groups_and_a_wide_column():
+    random = np.random.default_rng(0)
+    groups = np.arange(120) % 2
+    x = np.column_stack([random.normal(1.7e9, 5e4, 120), *(groups + random.normal(0, 0.05, (3, 120)))])
+    return {"inputs": x, "columns": [{"name": name} for name in "abcd"]}, groups
+
+
+@pytest.mark.parametrize("kind", ["competitive", "som"])
+def test_a_wide_column_does_not_decide_a_tables_clusters(kind):
+    data, groups = two_groups_and_a_wide_column()
+    x, network = data["inputs"], {"kind": kind, "units": 2}
+    result = train(Experiment(data=data, network=network))
+    assert len(set(zip(result.clusters, groups, strict=True))) == 2
+
+    by_hand = train(Experiment(data={"inputs": (x - x.mean(axis=0)) / x.std(axis=0)}, network=network))
+    units = result.model.layers[0].weights
+    assert_allclose((units - x.mean(axis=0)) / x.std(axis=0), by_hand.model.layers[0].weights, atol=1e-9)
+    answers = result.model.predict(x)
+    assert answers.clusters == cdist(x, units, "seuclidean", V=x.var(axis=0)).argmin(axis=1).tolist()
+    assert result.errors[-1] == pytest.approx(np.linalg.norm(x - answers.outputs, axis=1).mean())
+
+    carried = network | {"start": result.model.layers, "scale": result.scaling}
+    assert train(Experiment(data=data, network=carried)).errors[0] == pytest.approx(result.errors[-1])
+
+
+def test_which_clusterings_are_scaled():
+    def scaled(data, **network):
+        experiment = Experiment(data=data, network={"kind": "competitive", **network}, training={"epochs": 0})
+        return train(experiment).scaling is not None
+
+    table, _ = two_groups_and_a_wide_column()
+    bare = {"inputs": table["inputs"]}
+    assert scaled(bare, scale=True)
+    assert scaled({"inputs": [[0, 0, 0], [100, 100, 4]], "columns": table["columns"][:3]})
+    assert not scaled(bare)
+    assert not scaled(table, scale=False)
+    assert not scaled(table, start=[{"weights": table["inputs"][:2]}])
+    assert not scaled({"inputs": [[0, 5], [100, 5]], "columns": table["columns"][:2]})
+    assert not scaled({"preset": "iris"})
+    assert not scaled({"preset": "digits"})
+
+
 def test_a_map_keeps_neighbours_near():
     experiment = preset_experiment("square")
     units = train(experiment).model.layers[0].weights

@@ -52,14 +52,15 @@ async function openExperiment(experiment, name, signal) {
 
 /** The settings that rebuild a model's network, with its weights as the start. @param {Model} model @returns {NetworkSettings} */
 function networkOf(model) {
-  const { kind, layers } = model;
+  const { kind, layers, spread } = model;
+  const distances = { centre: layers[0].weights[0], spread };
   const activations = layers.map((layer) => layer.activation);
   const hidden = activations.slice(0, -1);
   return {
     ...pick(model, ["features", "delays", "past_inputs", "feedback", "past_targets"]),
     kind,
     start: layers.map(({ weights, biases }) => ({ weights, biases })),
-    scale: !state.data.plain,
+    scale: activations[0] === "compete" ? !!spread && { inputs: distances, targets: distances } : !state.data.plain,
     units: model.grid?.length > 1 ? model.grid : layers[0].weights.length,
     ...(kind === "bp"
       ? {

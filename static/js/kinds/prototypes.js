@@ -1,7 +1,7 @@
 // What competing units make of the samples: where each unit is, which samples it wins, and its colour.
 
 import { memo } from "../cache.js";
-import { matrices } from "../net.js";
+import { toModel } from "../net.js";
 import { classIndices, spreadRows } from "../samples.js";
 import { blend, channels } from "../theme.js";
 
@@ -10,15 +10,19 @@ const BUDGET = 3e6;
 const MOST_ROWS = 5000;
 
 /** A unit's weights are a place among the inputs. */
-export const prototypesOf = memo((/** @type {Net} */ net) => matrices(net)[0].map((row) => row.slice(0, -1)));
+export const prototypesOf = memo((/** @type {Net} */ net) => toModel(net).layers[0].weights);
 
-/** The first of the nearest units. @param {number[][]} prototypes @param {number[]} x */
-export function nearest(prototypes, x) {
+/** What each input is divided by in a distance. */
+export const spreadOf = memo((/** @type {Net} */ net) => net.scaling?.inputs.spread ?? Array(net.model.inputs).fill(1));
+
+/** The first of the nearest units. @param {Net} net @param {number[]} x */
+export function nearest(net, x) {
+  const [prototypes, spread] = [prototypesOf(net), spreadOf(net)];
   let [winner, least] = [0, Infinity];
   for (let unit = 0; unit < prototypes.length; unit++) {
     const w = prototypes[unit];
     let square = 0;
-    for (let i = 0; i < w.length; i++) square += (x[i] - w[i]) ** 2;
+    for (let i = 0; i < w.length; i++) square += ((x[i] - w[i]) / spread[i]) ** 2;
     if (square < least) [winner, least] = [unit, square];
   }
   return winner;
@@ -30,7 +34,7 @@ export function census(net, data, budget = BUDGET) {
   const most = Math.max(20, Math.floor(Math.min((MOST_ROWS * budget) / BUDGET, budget / net.weights.length)));
   const rows = spreadRows(data.ids.length, most);
   const members = prototypes.map(() => /** @type {number[]} */ ([]));
-  for (const row of rows) members[nearest(prototypes, data.inputs[row])].push(row);
+  for (const row of rows) members[nearest(net, data.inputs[row])].push(row);
   const classes = classIndices(data);
   const majority = members.map((won) => {
     const votes = (data.classes ?? []).map(() => 0);

@@ -7,7 +7,7 @@ import { radiusOf } from "../plane/points.js";
 import { spreadRows } from "../samples.js";
 import { state } from "../store.js";
 import { deepened, translucent } from "../theme.js";
-import { census, latticeOf, nearest, prototypesOf, unitColours } from "./prototypes.js";
+import { census, latticeOf, nearest, prototypesOf, spreadOf, unitColours } from "./prototypes.js";
 import { hasPrototypes } from "./suit.js";
 
 const MOST_REGIONS = 400;
@@ -39,14 +39,16 @@ function clip(polygon, a, b, c) {
 /**
  * Where on the plane each unit wins. The nearest unit has the largest w·x − ½|w|², which is linear in the pixels,
  * so a region is the frame cut by a straight line for each rival.
- * @param {number[][]} prototypes @param {Frame} frame @returns {Spot[][]}
+ * @param {Net} net @param {Frame} frame @returns {Spot[][]}
  */
-export function regionsOf(prototypes, { width, height, bounds, projection, fromPixel }) {
+export function regionsOf(net, { width, height, bounds, projection, fromPixel }) {
   const corner = projection.lift(...fromPixel(0, 0));
   const [stepX, stepY] = [(bounds.x[1] - bounds.x[0]) / width, (bounds.y[0] - bounds.y[1]) / height];
-  const scores = prototypes.map((prototype) => {
-    const w = prototype.map((value, i) => value - corner[i]);
-    return [stepX * dot(w, projection.across), stepY * dot(w, projection.up), -dot(w, w) / 2];
+  const evened = (/** @type {number[]} */ step) => step.map((value, i) => value / spreadOf(net)[i]);
+  const [across, up] = [projection.across, projection.up].map(evened);
+  const scores = prototypesOf(net).map((prototype) => {
+    const w = evened(prototype.map((value, i) => value - corner[i]));
+    return [stepX * dot(w, across), stepY * dot(w, up), -dot(w, w) / 2];
   });
   return scores.map(([a, b, c], unit) => {
     /** @type {Spot[]} */
@@ -96,7 +98,7 @@ function survey(frame, net) {
   return {
     ...counts,
     frame,
-    prototypes,
+    net,
     place,
     spots: prototypes.map(place),
     tints: unitColours(net, data, counts.majority, colours),
@@ -110,12 +112,12 @@ function survey(frame, net) {
 let scene = null;
 
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {boolean} linked */
-function drawGround(context, { frame, prototypes, tints, members, spots, sampleAt, counted }, linked) {
+function drawGround(context, { frame, net, tints, members, spots, sampleAt, counted }, linked) {
   const { colours } = frame;
-  if (!state.field && prototypes.length <= MOST_REGIONS) {
+  if (!state.field && spots.length <= MOST_REGIONS) {
     context.strokeStyle = translucent(colours.ink, linked ? 0.07 : 0.3);
     context.lineWidth = (linked ? 1 : 1.5) * colours.zoom;
-    for (const [unit, region] of regionsOf(prototypes, frame).entries()) {
+    for (const [unit, region] of regionsOf(net, frame).entries()) {
       const outline = through([...region, ...region.slice(0, 1)]);
 
       context.fillStyle = `rgba(${deepened(tints[unit])},${state.trained ? 0.2 : 0.11})`;
@@ -193,13 +195,13 @@ function drawUnits(context, { frame: { colours }, spots, tints, place, members }
 }
 
 /** A line to the winner from the probe, or from the sample just stepped. @param {CanvasRenderingContext2D} context @param {Scene} scene */
-function drawPull(context, { frame, prototypes, spots, sampleAt }) {
+function drawPull(context, { frame, net, spots, sampleAt }) {
   const { probe, update, status, data } = state;
   const stepped = status !== "done" && update && data.inputs[update.sample];
   if (!probe && !stepped) return;
   const x = probe ? frame.projection.lift(...probe) : /** @type {number[]} */ (stepped);
   const from = probe ? frame.toPixel(...probe) : sampleAt(update?.sample ?? 0);
-  strokeWithHalo(context, through([from, spots[nearest(prototypes, x)]]), frame.colours, frame.colours.accent, 2);
+  strokeWithHalo(context, through([from, spots[nearest(net, x)]]), frame.colours, frame.colours.accent, 2);
 }
 
 layers.add({

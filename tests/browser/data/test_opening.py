@@ -216,6 +216,29 @@ def test_a_model_predicts_and_goes_on_the_board_if_it_fits(desk, client, fruit):
     assert score(desk.train()) == 1
 
 
+def test_clusters_of_a_table_in_mixed_units(desk, client):
+    random, groups = np.random.default_rng(0), np.arange(60) % 3
+    rows = np.column_stack([random.normal(5e4, 1e4, 60), np.eye(3)[groups] + random.normal(0, 0.05, (60, 3))])
+    desk.drop("income,a,b,c\n" + "\n".join(",".join(map(str, row)) for row in rows))
+    desk.pick("Task", "Find clusters")
+    desk.use()
+    desk.run("actions.js", "m.setSettings({ training: { epochs: 20 } })")
+    model = desk.train()["model"]
+
+    def winners():
+        return desk.run("kinds/prototypes.js", "state.data.inputs.map((x) => m.nearest(state.net, x))")
+
+    expected = client.post("/api/predict", json={"model": model, "inputs": rows.tolist()}).json()["clusters"]
+    assert len(set(zip(expected, groups, strict=True))) == 3
+    assert winners() == expected
+    desk.drop(orjson.dumps(model), "model.json")
+    desk.press("Put it on the board")
+    desk.until("state.network.start && state.net")
+    assert winners() == expected
+    layers = desk.run("experiment.js", "m.currentModel().layers")
+    np.testing.assert_allclose(layers[0]["weights"], model["layers"][0]["weights"])
+
+
 def test_a_hundred_thousand_rows(desk, tmp_path):
     table = np.random.default_rng(0).integers(0, 1000, (100_000, 21))
     table[:, -1] = table[:, 3] > 500

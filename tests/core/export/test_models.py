@@ -48,6 +48,7 @@ ONE_HOT = np.column_stack([rows(1, 10), np.tile(np.eye(5), (2, 1))])
 TIMESTAMPS = layered([1, 3, 1], ["tanh", "linear"])
 TIMESTAMPS["layers"][0] |= {"weights": [[0.1], [-0.2], [0.05]], "biases": [-1.7e8, 3.4e8, -0.85e8]}
 PAST = {"past_inputs": rows(2, 2).tolist(), "past_targets": rows(2, 2).tolist()}
+SPREAD = [1000, 0.01, 1]
 CASES = {
     **{name: (layered([3, 4, 2], [name, name]), rows(3)) for name in get_args(ActivationName)},
     "at_zero": (single("perceptron", np.array([[1.0, -1]]), "step"), np.array([[1.0, 1], [0, 1]])),
@@ -80,6 +81,10 @@ CASES = {
     ),
     "competitive": (single("competitive", rows(2, 4), "compete"), rows(2)),
     "som": (single("som", rows(1, 6), "compete", grid=[2, 3]), rows(1)),
+    "spread": (
+        single("competitive", rows(3, 5) * SPREAD + 1.7e9, "compete", spread=SPREAD),
+        rows(3, 30) * SPREAD + 1.7e9,
+    ),
     "art1": (single("art1", PATTERNS[1:4] / 4, "compete", vigilance=0.7), PATTERNS),
     "hopfield": (single("hopfield", SIGNS.T @ SIGNS - 2 * np.eye(8), "sign", off=0), PATTERNS),
 }
