@@ -40,6 +40,7 @@ class Column(Strict):
 
     name: Name
     categories: list[Name] | None = Field(None, min_length=1)
+    unit: Name | None = Field(None, description="What stood beside the numbers. With %, they are fractions.")
 
     @property
     def width(self) -> int:

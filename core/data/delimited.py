@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from chalknet.core.data.cells import Cells, is_number, is_total
+from chalknet.core.data.cells import Cells, as_number, as_text, is_number, is_total
 from chalknet.core.data.options import Cure, Note, Separator, listing
 from chalknet.core.data.table import Grid, check_size, check_width
 from chalknet.core.data.text import LONGEST_LINE, count_words
@@ -64,6 +64,12 @@ def split_text(pieces: list[str], separator: Separator | None) -> Iterator[Grid]
     lines = _FILLED_LINE.finditer("".join(map(_undecorated, pieces[:SAMPLE_PIECES])))
     sample = "\n".join(line[0] for line in islice(lines, SAMPLE_LINES))
     best = _choose([_fit(sample, mark) for mark in marks])
+    if separator is None and best.mark[0] == " " and best.width > 1 and _is_one_column(sample.split("\n")):
+        best = _fit(sample, "\x1f")
+        spaced = next(line for line in reversed(sample.split("\n")) if " " in line.strip())
+        message = Message("Lines like {line} were read as one number.", line=spaced.strip())
+        cure = Cure(Message("Split the lines at spaces"), {"separator": "space"})
+        notes.append(Note("separator", message, cure=cure))
     found: dict[str, object] = {"format": "text", "separator": MARKS[best.mark]}
     if separator is None and best.mark == "," and re.fullmatch(r"([^,\n]*\n)?(-?\d+,\d\d+(\n|$))+", sample):
         message = Message("Lines like {line} were read as two columns.", line=sample.rpartition("\n")[2])
@@ -153,6 +159,19 @@ def _choose(fits: list[Fit]) -> Fit:
     if spaced and spaced.score > marked.score and (joined or spaced.regular > marked.regular + 0.2):
         return spaced
     return whole if whole.mark == "\x1f" and marked.mark == "," and whole.score > marked.score else marked
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether the spaces stand inside numbers, as in 1 200 and 90 %."""
+    headed = as_number(lines[0]) is None
+    numbers = [as_number(line) for line in lines[headed:] if as_text(line) is not None]
+    if not numbers or None in numbers or not any(" " in line.strip() for line in lines[headed:]):
+        return False
+    if headed and len(lines[0].split()) == 1:
+        return True
+    # A word after each number may be its class instead, unless the whole file has only one.
+    unit, *others = {number[1] for number in numbers if number}
+    return bool(unit) and not others and (len(lines) < SAMPLE_LINES or not unit.isalpha())
 
 
 def _rank(fit: Fit) -> float:

@@ -134,7 +134,9 @@ def _gather(table: Table, uses: list[Use], task: Task, options: ImportOptions) -
     sources = [use.reading for use in (targets if task == "series" else inputs)]
     coding = {reading.name: _categories(reading, kept) for reading in sources if reading.name in texts}
     columns = [
-        Column(name=reading.name, categories=coding[reading.name][0] if reading.name in coding else None)
+        Column(name=reading.name, categories=coding[reading.name][0])
+        if reading.name in coding
+        else Column(name=reading.name, unit=reading.unit or None)
         for reading in sources
     ]
     width = sum(column.width for column in columns)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from chalknet.core.data.options import FileOptions, Note, listing
 from chalknet.core.data.roles import suggest_role
 from chalknet.core.data.spelling import fold_word
 from chalknet.core.data.table import Table, fold, unnamed
+from chalknet.core.data.units import match_unit
 from chalknet.core.fields import Floats, Ints
 from chalknet.core.limits import check_limit
 from chalknet.core.messages import N_, Message, Refusal
@@ -68,6 +70,10 @@ def read_questions(model: Model, content: bytes, options: FileOptions | None = N
         for source, column in zip(sources, model.columns, strict=True):
             source.name = column.name
 
+    starts = accumulate((column.width for column in columns), initial=0)
+    for source, column, start in zip(sources, columns, starts, strict=False):
+        if not column.categories:
+            match_unit(table, source, column, None if model.largest is None else model.largest[start])
     codes = {
         place: _recode(sources[place], column.categories)
         for place, column in enumerate(columns)

@@ -30,6 +30,37 @@ def model(client):
     return trained(client)
 
 
+@pytest.mark.parametrize(
+    ("learnt", "asked", "meant", "said"),
+    [
+        ("10% 50% 95%", "90 5 0.5", [0.9, 0.05, 0.005], ["unit"]),
+        ("10% 50% 95%", "90%", [0.9], ["unit"]),
+        ("10% 50% 95%", "0.9 1.2", [0.9, 1.2], []),
+        ("0.5% 2% 5%", "0.5 1", [0.005, 0.01], ["unit"]),
+        ("40% 150% 300%", "1.5 3", [1.5, 3], []),
+        ("10 50 95", "90% 7%", [90, 7], ["unit"]),
+        ("0.1 0.5 0.95", "90% 1%", [0.9, 0.01], ["unit"]),
+        ("0.1 0.5 0.95", "0.9 90", [0.9, 90], ["far"]),
+        ("10kg 50kg 95kg", "90KG 7", [90, 7], ["unit"]),
+    ],
+)
+def test_new_rows_are_read_in_the_units_of_training(client, learnt, asked, meant, said):
+    rows = "".join(
+        f"{colour},{cell},{n}.5\n" for n, cell in enumerate(learnt.split()) for colour in ("red", "blue")
+    )
+    model = trained(client, "colour,share,y\n" + rows, task="regression")
+    reply = ask(client, model, "share,colour\n" + "".join(f"{cell},red\n" for cell in asked.split())).json()
+    assert [row[-1] for row in reply["inputs"]] == meant
+    assert [note["code"] for note in reply["notes"]] == said
+
+
+def test_another_unit_is_refused(client):
+    model = trained(client, "mass,y\n10 kg,1.5\n50 kg,2.5\n95 kg,4.5\n")
+    response = ask(client, model, "mass\n120 lb")
+    assert response.status_code == 422
+    assert "“mass” is in lb here, and the model learnt it in kg" in response.text
+
+
 def test_the_reply(client):
     reply = import_text(client, FRUIT + "5,,red,1,apple", name="fruit.csv").json()
     assert reply["data"]["inputs"][0] == [7.5, 0, 1, 0, 150]

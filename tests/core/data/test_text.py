@@ -248,6 +248,30 @@ def test_percentages_are_fractions_as_in_a_workbook():
     assert "50% is 0.5" in str(notes(imported)["unit"].message)
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("sales\n1 200\n950\n12 300\n", [1200, 950, 12300]),
+        ("sales\n1 200 000\nNA\n2 300 000\n", [1.2e6, 2.3e6]),
+        ("body mass\n12 kg\n13.5 kg\n", [12, 13.5]),
+        ("$ 12\n$ 13.5\n", [12, 13.5]),
+        ("5 %\n7.5 %\n" * 100, [0.05, 0.075] * 100),
+    ],
+)
+def test_spaces_inside_a_lone_columns_numbers(text, values):
+    imported = read(text)
+    assert imported.data.inputs[:, 0].tolist() == values
+    assert imported.data.series
+    assert notes(imported)["separator"].cure.options == {"separator": "space"}
+
+
+@pytest.mark.parametrize(
+    "text", ["1 200\n3 400\n", "x y\n1 200\n3 400\n", "1 a\n3 b\n", "1.5 a\n2.5 a\n" * 100 + "3.5 b\n"]
+)
+def test_two_columns_between_spaces_stay_two(text):
+    assert len(read(text).preview.columns) == 2
+
+
 def test_an_instruments_sections_are_titles_and_not_code():
     assert read("[Header]\n[Data]\nx,y\n1.5,2\n2.5,3\n").data.inputs.tolist() == [[1.5], [2.5]]
 
