@@ -1,6 +1,7 @@
 """Finds out whether a training stream is being read. Buffers would hide a client's absence for minutes."""
 
 import asyncio
+import socket
 from typing import Any
 
 from chalknet.app.rooms.protocol import SizedByPath
@@ -19,6 +20,11 @@ class Attentive(SizedByPath):
         super().__init__(*args, **named)
         self.asked = self.loop.time()
         self.answered = asyncio.Event()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        # The quick probes are for REST. A run that is held back costs little, and should outlast poor Wi-Fi.
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 0)
+        super().connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
         self.answered.set()

@@ -56,7 +56,19 @@ def listen(settings: Settings) -> socket.socket:
         ) from None
     # Connections inherit this. Without it, a small reply can wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    _probe_silent_clients(listener)
     return listener
+
+
+def _probe_silent_clients(listener: socket.socket) -> None:
+    """A client that drops off the network never closes its connection, and would keep its REST run.
+
+    It is given up after five seconds. With fewer probes, a lost packet or two would end a healthy call.
+    """
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    idle = getattr(socket, "TCP_KEEPALIVE" if sys.platform == "darwin" else "TCP_KEEPIDLE")
+    for option, value in ((idle, 1), (socket.TCP_KEEPINTVL, 1), (socket.TCP_KEEPCNT, 4)):
+        listener.setsockopt(socket.IPPROTO_TCP, option, value)
 
 
 def configure(app: ASGIApp) -> uvicorn.Config:

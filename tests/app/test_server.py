@@ -1,12 +1,15 @@
 """A real server process: starting, stopping, being full, being left, and being called from elsewhere."""
 
+import ctypes
 import json
 import os
 import signal
 import socket
+import struct
 import subprocess
+import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import httpx2
 import psutil
@@ -48,6 +51,25 @@ def stream(url, **options):
 
 def start(connection, experiment, **fields):
     connection.send(json.dumps({"type": "start", "experiment": experiment, **fields}))
+
+
+def posting(server, experiment):
+    """The socket of a REST call that is under way."""
+    body = json.dumps(experiment)
+    head = "POST /api/train HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n"
+    connection = socket.create_connection(("127.0.0.1", server.port))
+    connection.sendall(f"{head}content-length: {len(body)}\r\n\r\n{body}".encode())
+    return connection
+
+
+@contextmanager
+def out_of_reach(connection):
+    """Drops whatever comes to this socket, as a lost network would, by a packet filter that returns 0."""
+    attach, detach = 26, 27
+    program = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+    connection.setsockopt(socket.SOL_SOCKET, attach, struct.pack("HP", 1, ctypes.addressof(program)))
+    yield
+    connection.setsockopt(socket.SOL_SOCKET, detach, 0)
 
 
 def status(server):
@@ -119,16 +141,28 @@ def test_a_client_that_leaves_frees_its_run(single, interface, experiment):
         if interface == "stream":
             start(stack.enter_context(stream(single.url)), experiment)
         else:
-            body = json.dumps(experiment)
-            head = "POST /api/train HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n"
-            head += f"content-length: {len(body)}"
-            stack.enter_context(socket.create_connection(("127.0.0.1", single.port))).sendall(
-                f"{head}\r\n\r\n{body}".encode()
-            )
+            stack.enter_context(posting(single, experiment))
         eventually(lambda: not is_idle(single))
         assert status(single) == 503
         assert httpx2.get(f"{single.url}/health").status_code == 200
     eventually(lambda: status(single) == 200 and is_idle(single), 5)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="packet filters on a socket are Linux's")
+def test_a_lost_network_ends_a_rest_run_but_not_a_paused_stream(start_server):
+    with start_server(max_runs=2, max_seconds=600) as server, stream(server.url) as paused:
+        start(paused, SMALL, paused=True)
+        while json.loads(paused.recv(60))["type"] != "paused":
+            pass
+        eventually(lambda: is_idle(server), 120)
+        with out_of_reach(paused.socket), posting(server, ENDLESS) as connection:
+            eventually(lambda: not is_idle(server))
+            assert status(server) == 503
+            with out_of_reach(connection):
+                eventually(lambda: is_idle(server), 10)
+                assert status(server) == 200
+        paused.send(json.dumps({"type": "resume"}))
+        assert any(json.loads(text)["type"] == "done" for text in paused)
 
 
 def test_a_client_that_stops_reading_costs_nothing_and_gives_way(single):
