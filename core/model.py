@@ -94,7 +94,7 @@ class Model(Wiring):
             or (
                 self.kind in ("competitive", "som")
                 and len(self.spread) == self.inputs
-                and self.spread.min() >= SMALLEST_SPREAD
+                and self.spread.min() >= max(SMALLEST_SPREAD, np.abs(self.layers[0].weights).max() / 1e200)
             ),
             "grid": self.grid is None or np.prod(self.grid) == width,
             "vigilance": (self.vigilance is not None) == (self.kind == "art1"),
