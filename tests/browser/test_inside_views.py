@@ -75,6 +75,21 @@ def test_a_trained_network_can_be_brought_back_after_choosing_a_start(tab):
     assert tab.read("[state.epoch, ...state.net.weights]") == trained
 
 
+def test_a_chosen_start_keeps_a_table_of_clusters_scaled(tab):
+    inputs = [[1000 * (n % 7), n % 2, n % 3] for n in range(30)]
+    columns = [{"name": name} for name in "abc"]
+    tab.load({"data": {"inputs": inputs, "columns": columns}, "network": {"kind": "competitive"}})
+    tab.train()
+    scaling, weights = tab.read("[state.net.scaling, [...state.net.weights]]")
+    assert scaling
+    tab.click("#tab-surface")
+    surface_of(tab)
+    tab.click("#panel-surface canvas")
+    tab.until("state.net && !state.trained")
+    assert tab.read("state.net.scaling") == scaling
+    assert tab.read("[...state.net.weights]")[2:] == pytest.approx(weights[2:])
+
+
 def test_random_search_leaves_the_local_minimum_that_holds_gradient_descent(tab):
     tab.preset("local-minimum")
     tab.click("#tab-surface")

@@ -70,6 +70,23 @@ def test_regions_tile_the_plane_as_the_server_divides_it(tab, client, preset, ne
     assert winners == [unit for unit, region in enumerate(regions) for _ in region["spots"]]
 
 
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.usefixtures("still")
+def test_a_unit_in_the_diagram_shades_the_samples_that_it_wins(tab, client, scale):
+    tab.preset("iris")
+    tab.settings({"kind": "competitive", "units": 4, "scale": scale})
+    model = tab.train()["model"]
+    inputs = tab.read("state.data.inputs")
+    winners = client.post("/api/predict", json={"model": model, "inputs": inputs}).json()["clusters"]
+    field = "m.sourceOf(state.net, {column: 1, index}).evaluate({signals: Float64Array.from(value), count: 150})"
+    leads = tab.run(
+        "inside/thumbnails.js",
+        f"[0, 1, 2, 3].map((index) => [...{field}.values])",
+        np.ravel(inputs, order="F").tolist(),
+    )
+    assert np.argmax(leads, axis=0).tolist() == winners
+
+
 @pytest.mark.usefixtures("still")
 def test_the_tab_lays_out_a_map_of_labelled_data(tab, client):
     tab.preset("iris")

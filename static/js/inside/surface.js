@@ -65,7 +65,7 @@ function startFrom(point) {
   for (const [axis, place] of survey.axes.entries()) weights[place] = point[axis];
   const start = startOf({ ...net, weights });
   // Given weights would otherwise turn the scaling off.
-  setSettings({ network: { start, ...(kindOf(state).supervised && { scale: !!net.scaling }) } });
+  setSettings({ network: { start, scale: !!net.scaling } });
   if (!last || weights.length <= 4) return;
   const chosen = state.network;
   const run = () => {

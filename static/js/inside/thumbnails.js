@@ -27,18 +27,19 @@ function aboutZero(values) {
 function fieldsOf(net, grid) {
   const row = (/** @type {Float64Array} */ all, /** @type {number} */ index) =>
     all.subarray(index * grid.count, (index + 1) * grid.count);
+  const wired = wire(net, grid);
   if (net.layers[0].activation === "compete") {
     const nearness = matrices(net)[0].map((prototype) => {
       const near = new Float64Array(grid.count);
-      for (const [at, value] of grid.signals.entries())
+      for (const [at, value] of wired.entries())
         near[at % grid.count] -= (value - prototype[Math.floor(at / grid.count)]) ** 2;
       return near;
     });
     const margins = leads(nearness);
     return ({ column, index }) =>
-      column ? { values: margins[index], range: [-TINY, TINY], level: 0 } : aboutZero(row(grid.signals, index));
+      column ? { values: margins[index], range: [-TINY, TINY], level: 0 } : aboutZero(row(wired, index));
   }
-  const [wired, answer] = [wire(net, grid), forward(net, grid)];
+  const answer = forward(net, grid);
   return ({ column, index }) => {
     if (column === 0) return aboutZero(row(wired, index));
     const { activation } = net.layers[column - 1];
