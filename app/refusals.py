@@ -17,7 +17,8 @@ _WHOLE = N_("Give a whole number.")
 _NUMBER = N_("Give a finite number.")
 _SWITCH = N_("Give true or false.")
 _LIST = N_("Give a list.")
-_OBJECT = N_("Give a JSON object, sent as application/json.")
+_OBJECT = N_("Give a JSON object, with its fields by name.")
+_BODY = N_("Give a JSON object, sent as application/json.")
 # By pydantic's error type. The fields are those of the error's context.
 CURES = {
     "missing": N_("This is required. Add it."),
@@ -77,8 +78,9 @@ def _explain(error: Mapping[str, Any]) -> tuple[Place, Message]:
     if isinstance(cause := context.get("error"), Refusal):
         below = [int(part) if part.isdecimal() else part for part in cause.field.split(".") if part]
         return (*place, *below), cause.message
-    if error["type"] in CURES:
-        return tuple(place), Message(CURES[error["type"]], **context)
+    if cure := CURES.get(error["type"]):
+        whole = cure == _OBJECT and place in ([], ["body"])
+        return tuple(place), Message(_BODY if whole else cure, **context)
     return tuple(place), Message("{cause}.", cause=error["msg"])
 
 

@@ -97,6 +97,7 @@ REFUSED = [
         "linear network",
         {"data": {"inputs": [1, 2], "targets": [0, 2]}, "network": "perceptron"},
     ),
+    ("data.columns.0", "by name", {"data": {"inputs": [1, 2], "targets": [1, 2], "columns": ["a"]}}),
     ("data.labels", "Label 2", {"data": {"inputs": [1, 2], "labels": ["a", None]}}),
     ("data.labels", "1,000", {"data": {"inputs": list(range(1500)), "labels": list(range(1500))}}),
     ("data.preset", "moons", {"data": {"preset": "mons"}}),
@@ -154,6 +155,12 @@ def test_a_body_that_is_no_experiment_is_refused(client, body):
         client.post("/api/train", content=body, headers={"content-type": "application/json"}).status_code
         == 422
     )
+
+
+def test_json_sent_as_a_form_is_told_what_to_send(client):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    [fault] = client.post("/api/train", content=b'{"data": {}}', headers=form).json()["detail"]
+    assert "application/json" in fault["msg"]
 
 
 @pytest.mark.parametrize("cell", [b"0,", b"[],"])
