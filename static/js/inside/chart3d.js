@@ -36,8 +36,8 @@ export function turnableChart(label, describe, eye) {
       const [traces, layout] = describe() ?? [];
       if (!traces || !layout) return;
       // WebGL ignores the transparency of the page's faint lines.
-      const { surface, muted } = palette(element.parentElement ?? element);
-      const faint = `rgb(${blend(channels(surface), channels(muted), 0.28)})`;
+      const { surface, ink } = palette(element.parentElement ?? element);
+      const faint = `rgb(${blend(channels(surface), channels(ink), 0.2)})`;
       for (const axis of layout.scene ? ["xaxis", "yaxis", "zaxis"] : [])
         Object.assign(layout.scene[axis], {
           gridcolor: faint,
