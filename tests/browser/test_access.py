@@ -18,6 +18,25 @@ def test_axe_finds_nothing_serious(visit, scheme, locale):
 
 @pytest.mark.without_curve
 @pytest.mark.usefixtures("still")
+def test_a_menu_closes_on_escape_on_tab_and_on_a_press_elsewhere(tab):
+    anchor, items = tab.locator("#action-export"), tab.get_by_role("menuitem")
+    for key in ("Escape", "Tab", None):
+        anchor.click()
+        expect(items.first).to_be_focused()
+        tab.keyboard.press("ArrowUp")
+        expect(items.last).to_be_focused()
+        if key:
+            tab.keyboard.press(key)
+        else:
+            tab.click("#measure")
+        expect(items).to_have_count(0)
+        expect(anchor).to_have_attribute("aria-expanded", "false")
+        if key == "Escape":
+            expect(anchor).to_be_focused()
+
+
+@pytest.mark.without_curve
+@pytest.mark.usefixtures("still")
 def test_points_are_placed_moved_erased_and_trained_by_keyboard(tab):
     tab.press("Clear")
     tab.keyboard.press("Tab")

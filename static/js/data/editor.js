@@ -2,6 +2,7 @@
 
 import { consume, fill, h } from "../dom.js";
 
+const COMPOSING = 229;
 let editors = 0;
 
 /**
@@ -63,7 +64,8 @@ export function cellEditor(grid, complain) {
     write(box.value);
   };
   box.onkeydown = (event) => {
-    if (event.isComposing) return;
+    // Safari ends a composition before the Enter that ends it, which then shows only in this code.
+    if (event.isComposing || event.keyCode === COMPOSING) return;
     const way = event.shiftKey ? -1 : 1;
     // Where there are suggestions, the arrows choose among them.
     /** @type {Record<string, number[]>} */

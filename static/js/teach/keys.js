@@ -7,7 +7,7 @@ import { state } from "../store.js";
 
 // Going through the buttons means that what a lesson hides has no key either.
 /** @param {string} id */
-const press = (id) => () => byId(id)?.checkVisibility() && byId(id).click();
+const press = (id) => () => byId(id)?.getClientRects().length && byId(id).click();
 
 function forward() {
   if (state.moment !== null) seek(state.moment + 1);
@@ -62,7 +62,7 @@ export function mountKeys() {
     const is = (/** @type {string} */ name) => document.body.classList.contains(name);
     const action = ALWAYS[key] || (is("screen") && ON_A_SCREEN[key]) || (is("present") && PRESENTING[key]);
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog:modal, :popover-open") || (boot.embed && key === "f")) return;
+    if (document.querySelector("dialog:modal, .menu") || (boot.embed && key === "f")) return;
     const on = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
     if (isTyping(event) && !(key.startsWith("page") && on("select"))) return;
     if (key === " " && (on("[type=checkbox], [type=radio]") || (tabbed && on("button, summary")))) return;

@@ -28,6 +28,21 @@ def test_a_student_who_reloads_keeps_their_points_and_their_unsent_taps(room):
     phone.shows(room.own + 1)
 
 
+def test_the_class_goes_on_when_both_sides_leave_and_come_back(room):
+    phone = room.join()
+    phone.touch(0.2, 0.2)
+    phone.shows(room.own + 1)
+    for tab in (phone, room.lecturer):
+        tab.goto(f"{room.base}/lessons")
+        tab.go_back()
+    room.lecturer.ready()
+    phone.shows(room.own + 1)
+    phone.touch(0.3, 0.3)
+    phone.shows(room.own + 2)
+    assert len(room.points(2)) == 2
+    room.counts(1)
+
+
 def test_a_lecturer_who_reloads_before_storing_or_answering_a_tap_counts_it_once(room):
     lecturer, phone = room.lecturer, room.join()
     lecturer.train()
