@@ -4,7 +4,7 @@ import { t } from "../boot.js";
 import { memo } from "../cache.js";
 import { byId, fill, h, refill } from "../dom.js";
 import { watchVisible } from "../extend.js";
-import { formatCount, formatNumber, formatPercent } from "../format.js";
+import { formatCount, formatNumber, formatPercent, withoutNoise } from "../format.js";
 import { classMark } from "../plane/marks.js";
 import { classIndices, extent, inputNames } from "../samples.js";
 import { state, update } from "../store.js";
@@ -13,7 +13,7 @@ import { moveFocus, shapeOf } from "./pattern.js";
 import { census, latticeOf, prototypesOf, unitColours } from "./prototypes.js";
 
 const MOST_TILES = 400;
-const MOST_LISTED = 12;
+const MOST_LISTED = 100;
 const WHILE_RUNNING = 250;
 const BUDGET_AT_REST = 6e7;
 
@@ -32,13 +32,19 @@ function portrait(prototype, [low, high]) {
   return canvas;
 }
 
-/** @param {number} unit @param {number[]} prototype @param {ReturnType<typeof census>} counts */
-function details(unit, prototype, { members, majority, whole, counted }) {
+/** @param {number} unit @param {number[][]} prototypes @param {ReturnType<typeof census>} counts */
+function details(unit, prototypes, { members, majority, whole, counted }) {
   const { data } = state;
   const [rows, top] = [members[unit], majority[unit]];
   const [names, range] = [inputNames(data), pixelRange(data)];
   const share = rows.filter((row) => classIndices(data)[row] === top).length / rows.length;
   const values = { count: formatCount(rows.length), total: formatCount(counted) };
+  const prototype = prototypes[unit].map((value, i) =>
+    withoutNoise(
+      value,
+      prototypes.map((other) => other[i]),
+    ),
+  );
   return [
     h("h3", {}, t("Unit {number}", { number: unit + 1 })),
     h(
@@ -95,7 +101,7 @@ export function mount(panel) {
     chosen = Math.min(chosen, prototypes.length - 1);
     tiles.style.setProperty("--across", `${across}`);
     tiles.style.setProperty("--down", `${Math.ceil(prototypes.length / across)}`);
-    const describe = () => fill(about, details(chosen, prototypes[chosen], counts));
+    const describe = () => fill(about, details(chosen, prototypes, counts));
     const tile = (/** @type {number[]} */ prototype, /** @type {number} */ unit) => {
       const rows = counts.members[unit];
       const choose = () => {
