@@ -30,19 +30,17 @@ def dots(a: Floats, x: Floats, out: Floats) -> None:
 
 
 @reduction
-def _twelve_dots(a: Floats, x: Floats, i: int, out: Floats) -> None:
-    """Three columns of out = a xᵀ, from column i, for four rows of `a`."""
-    k, m = min(i + 1, len(x) - 1), min(i + 2, len(x) - 1)  # Past the last row, it is done again.
-    a0, a1, a2, a3, u, v, z = a[0], a[1], a[2], a[3], x[i], x[k], x[m]
-    u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = z0 = z1 = z2 = z3 = 0.0
+def _eight_dots(a: Floats, x: Floats, i: int, out: Floats) -> None:
+    """Columns i and i + 1 of out = a xᵀ, for four rows of `a`. More sums would not fit AVX2's registers."""
+    k = min(i + 1, len(x) - 1)  # Past the last row, it is done again.
+    a0, a1, a2, a3, u, v = a[0], a[1], a[2], a[3], x[i], x[k]
+    u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = 0.0
     for s in range(len(u)):
         u0, u1, u2, u3 = u0 + a0[s] * u[s], u1 + a1[s] * u[s], u2 + a2[s] * u[s], u3 + a3[s] * u[s]
         v0, v1, v2, v3 = v0 + a0[s] * v[s], v1 + a1[s] * v[s], v2 + a2[s] * v[s], v3 + a3[s] * v[s]
-        z0, z1, z2, z3 = z0 + a0[s] * z[s], z1 + a1[s] * z[s], z2 + a2[s] * z[s], z3 + a3[s] * z[s]
-    p, q, r = np.uint64(i), np.uint64(k), np.uint64(m)
+    p, q = np.uint64(i), np.uint64(k)
     out[0, p], out[1, p], out[2, p], out[3, p] = u0, u1, u2, u3
     out[0, q], out[1, q], out[2, q], out[3, q] = v0, v1, v2, v3
-    out[0, r], out[1, r], out[2, r], out[3, r] = z0, z1, z2, z3
 
 
 @routine
@@ -50,8 +48,8 @@ def dots_by_blocks(a: Floats, x: Floats, out: Floats) -> None:
     """out = a xᵀ"""
     whole = len(a) // 4 * 4
     for j in range(0, whole, 4):
-        for i in range(0, len(x), 3):
-            _twelve_dots(a[j:], x, i, out[j:])
+        for i in range(0, len(x), 2):
+            _eight_dots(a[j:], x, i, out[j:])
     for j in range(whole, len(a)):
         dots(x, a[j], out[j])
 
