@@ -78,7 +78,8 @@ def test_a_unit_in_the_diagram_shades_the_samples_that_it_wins(tab, client, scal
     model = tab.train()["model"]
     inputs = tab.read("state.data.inputs")
     winners = client.post("/api/predict", json={"model": model, "inputs": inputs}).json()["clusters"]
-    field = "m.sourceOf(state.net, {column: 1, index}).evaluate({signals: Float64Array.from(value), count: 150})"
+    grid = "{signals: Float64Array.from(value), count: 150}"
+    field = f"m.sourceOf(state.net, {{column: 1, index}}).evaluate({grid})"
     leads = tab.run(
         "inside/thumbnails.js",
         f"[0, 1, 2, 3].map((index) => [...{field}.values])",
