@@ -39,12 +39,11 @@ function details(unit, prototypes, { members, majority, whole, counted }) {
   const [names, range] = [inputNames(data), pixelRange(data)];
   const share = rows.filter((row) => classIndices(data)[row] === top).length / rows.length;
   const values = { count: formatCount(rows.length), total: formatCount(counted) };
-  const prototype = prototypes[unit].map((value, i) =>
-    withoutNoise(
-      value,
-      prototypes.map((other) => other[i]),
-    ),
-  );
+  const prototype = prototypes[unit];
+  const weightRow = (/** @type {number} */ value, /** @type {number} */ i) => {
+    const peers = prototypes.map((other) => other[i]);
+    return h("tr", {}, h("th", { scope: "row" }, names[i]), h("td", {}, formatNumber(withoutNoise(value, peers), 4)));
+  };
   return [
     h("h3", {}, t("Unit {number}", { number: unit + 1 })),
     h(
@@ -53,15 +52,7 @@ function details(unit, prototypes, { members, majority, whole, counted }) {
       whole ? t("Wins {count} of {total} samples.", values) : t("Wins {count} of the {total} samples counted.", values),
     ),
     top >= 0 && h("p", { class: "inline" }, classMark(top), `${data.classes?.[top]} · ${formatPercent(share)}`),
-    range
-      ? portrait(prototype, range)
-      : h(
-          "table",
-          { class: "table" },
-          prototype
-            .slice(0, MOST_LISTED)
-            .map((value, i) => h("tr", {}, h("th", { scope: "row" }, names[i]), h("td", {}, formatNumber(value, 4)))),
-        ),
+    range ? portrait(prototype, range) : h("table", { class: "table" }, prototype.slice(0, MOST_LISTED).map(weightRow)),
   ];
 }
 
