@@ -14,7 +14,7 @@ listen(["look"], () => {
   palettes = new WeakMap();
 });
 
-/** The colours in force inside `element`, all but `muted` as "rgb(r, g, b)". The board is slate in both themes. @param {Element} [element] @returns {Palette} */
+/** The colours in force inside `element`, each as "rgb(r, g, b)". The board is slate in both themes. @param {Element} [element] @returns {Palette} */
 export function palette(element = document.body) {
   const known = palettes.get(element);
   if (known) return known;
